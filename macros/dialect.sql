@@ -28,6 +28,11 @@
 {% macro last_known(value) %}{{ return(adapter.dispatch('last_known', 'clicksift')(value)) }}{% endmacro %}
 {% macro default__last_known(value) %}last_value({{ value }} ignore nulls){% endmacro %}
 
+{# One value that sorts as two bigints do, of which the second is not negative. #}
+{% macro ordered_pair(a, b) %}{{ return(adapter.dispatch('ordered_pair', 'clicksift')(a, b)) }}{% endmacro %}
+{# A struct would take memory that an aggregate cannot spill. #}
+{% macro default__ordered_pair(a, b) %}(cast({{ a }} as hugeint) * {{ 2 ** 63 }} + {{ b }}){% endmacro %}
+
 {% macro matches(text, pattern) %}{{ return(adapter.dispatch('matches', 'clicksift')(text, pattern)) }}{% endmacro %}
 {% macro default__matches(text, pattern) %}regexp_matches({{ text }}, {{ pattern }}){% endmacro %}
 

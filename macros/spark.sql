@@ -14,6 +14,8 @@
 
 {% macro spark__last_known(value) %}last({{ value }}, true){% endmacro %}
 
+{% macro spark__ordered_pair(a, b) %}struct({{ a }}, {{ b }}){% endmacro %}
+
 {% macro spark__matches(text, pattern) %}regexp_like({{ text }}, {{ pattern }}){% endmacro %}
 
 {% macro spark__replace_all(text, pattern, replacement) -%}

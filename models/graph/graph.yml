@@ -1,8 +1,15 @@
 models:
-  - name: keyed_edges
+  - name: keyed_requests
+    description: One row for each request, with no more than the graph needs, in integers.
+
+  - name: keyed_arrivals
     description: >
-      Liu's Algorithm I. One row for each edge. A request more than tau_s after its client's previous one
-      is a head; every other request adds 1 to the edge from the latest head's object to its own.
+      Liu's Algorithm I. A request more than tau_s after its client's previous one is a head; every other
+      request adds 1 to the edge from the latest head's object to its own. One row for each edge, and one with
+      a null source for each object that heads, whose weight counts those heads.
+
+  - name: keyed_edges
+    description: One row for each edge.
     data_tests:
       - grain: {arguments: {columns: [source_key, target_key]}}
     columns:
@@ -72,24 +79,27 @@ models:
 
 unit_tests:
   - name: a_gap_of_exactly_tau_is_no_head_and_self_loops_count
-    model: keyed_edges
+    model: keyed_arrivals
     overrides:
       vars: {tau_s: 3}
     given:
-      - input: ref('sequences')
+      - input: ref('keyed_requests')
         rows:
-          - {client_key: 1, seq: 1, object_key: 10, gap_before_us: null}
-          - {client_key: 1, seq: 2, object_key: 11, gap_before_us: 3000000}
-          - {client_key: 1, seq: 3, object_key: 10, gap_before_us: 0}
-          - {client_key: 1, seq: 4, object_key: 11, gap_before_us: 1}
-          - {client_key: 1, seq: 5, object_key: 12, gap_before_us: 3000001}
-          - {client_key: 1, seq: 6, object_key: 11, gap_before_us: 5}
-          - {client_key: 2, seq: 1, object_key: 11, gap_before_us: null}
+          - {request_id: 1, client_key: 1, object_key: 10, ts_us: 2000000}
+          - {request_id: 2, client_key: 1, object_key: 11, ts_us: 5000000}
+          - {request_id: 3, client_key: 1, object_key: 10, ts_us: 5000000}
+          - {request_id: 4, client_key: 1, object_key: 11, ts_us: 6000002}
+          - {request_id: 6, client_key: 1, object_key: 11, ts_us: 9000003}
+          - {request_id: 5, client_key: 1, object_key: 12, ts_us: 9000003}
+          - {request_id: 7, client_key: 2, object_key: 11, ts_us: 9000004}
     expect:
       rows:
         - {source_key: 10, target_key: 11, weight: 2}
         - {source_key: 10, target_key: 10, weight: 1}
         - {source_key: 12, target_key: 11, weight: 1}
+        - {source_key: null, target_key: 10, weight: 1}
+        - {source_key: null, target_key: 11, weight: 1}
+        - {source_key: null, target_key: 12, weight: 1}
 
   - name: an_object_is_a_url_without_its_fragment_or_else_the_domain
     model: objects
@@ -100,13 +110,13 @@ unit_tests:
           - {url: "http://a.example/?q=1", domain: a.example}
           - {url: "http://a.example/?q=2", domain: a.example}
           - {url: null, domain: a.example}
-      - input: ref('keyed_edges')
+      - input: ref('keyed_arrivals')
         rows: []
     expect:
       rows:
-        - {object: "http://a.example/?q=1", occurrences: 2, weight_in: 0, p: 1}
-        - {object: "http://a.example/?q=2", occurrences: 1, weight_in: 0, p: 1}
-        - {object: a.example, occurrences: 1, weight_in: 0, p: 1}
+        - {object: "http://a.example/?q=1", occurrences: 2, weight_in: 2, p: 0}
+        - {object: "http://a.example/?q=2", occurrences: 1, weight_in: 1, p: 0}
+        - {object: a.example, occurrences: 1, weight_in: 1, p: 0}
 
   - name: p_equal_to_rho_is_primary
     model: nodes

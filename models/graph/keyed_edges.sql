@@ -1,1 +1,4 @@
-{{ dependency_edges(ref('sequences'), var('tau_s')) }}
+{{ config(materialized='view') }}
+
+select * from {{ ref('keyed_arrivals') }}
+where source_key is not null

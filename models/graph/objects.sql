@@ -7,21 +7,29 @@ with counted as (
     group by 1
 ),
 
-incoming as (
+keyed as (
     select
-        target_key,
-        {{ total('weight') }} as weight_in
-    from {{ ref('keyed_edges') }}
-    group by target_key
+        *,
+        {{ key_of('object') }} as object_key
+    from counted
+),
+
+heading as (
+    select
+        target_key as object_key,
+        weight as n_heads
+    from {{ ref('keyed_arrivals') }}
+    where source_key is null
 )
 
 select
-    {{ key_of('counted.object') }} as object_key,
-    counted.object,
-    counted.domain,
-    counted.occurrences,
-    coalesce(incoming.weight_in, 0) as weight_in,
+    keyed.object_key,
+    keyed.object,
+    keyed.domain,
+    keyed.occurrences,
+    -- Every request that is no head adds 1 to an edge into its object.
+    keyed.occurrences - coalesce(heading.n_heads, 0) as weight_in,
     -- One division of whole numbers, so that 9 heads in 10 requests is exactly 0.9.
-    (counted.occurrences - coalesce(incoming.weight_in, 0)) / counted.occurrences as p
-from counted
-left join incoming on {{ key_of('counted.object') }} = incoming.target_key
+    coalesce(heading.n_heads, 0) / keyed.occurrences as p
+from keyed
+left join heading on keyed.object_key = heading.object_key

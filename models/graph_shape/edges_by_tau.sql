@@ -4,6 +4,7 @@
 select
     cast({{ tau_s }} as double) as tau_s,
     edges.*
-from ({{ dependency_edges(ref('sequences'), tau_s) }}) as edges
+from ({{ arrivals(ref('sequences'), tau_s) }}) as edges
+where edges.source_key is not null
 {{ 'union all' if not loop.last }}
 {% endfor %}

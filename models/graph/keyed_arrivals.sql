@@ -1,0 +1,1 @@
+{{ arrivals(ref('keyed_requests'), var('tau_s')) }}
