@@ -1,3 +1,4 @@
+-- Outer joins and no filter keep the planner from underrating the options, and holding them all in memory.
 with options as (
     select
         spans.client_key,
@@ -18,9 +19,12 @@ with options as (
         coalesce(pairs.n_loads, 0) >= 2 and 5 * pairs.n_loads >= pairs.n_site_clicks as is_regular,
         domains.is_background
     from {{ ref('span_domains') }} as spans
-    inner join {{ ref('open_sites') }} as sites
-        on spans.client_key = sites.client_key and spans.run_number = sites.run_number
-    inner join {{ ref('domain_ties') }} as domains on spans.domain_key = domains.domain_key
+    left join {{ ref('open_sites') }} as sites
+        on
+            spans.client_key = sites.client_key and spans.run_number = sites.run_number
+            -- No earlier site outweighs the latest one as a referrer.
+            and (sites.age = 0 or spans.origin_key <> spans.site_key)
+    left join {{ ref('domain_ties') }} as domains on spans.domain_key = domains.domain_key
     left join {{ ref('domain_ties') }} as origins on spans.origin_key = origins.domain_key
     left join {{ ref('site_domains') }} as pairs
         on
@@ -31,14 +35,17 @@ with options as (
 weighed as (
     select
         *,
-        case when age = 0 then 1 when since_click_us < 30000000 then 0.1 else 0.02 end
-        * case kinship when 2 then 100 when 1 then 1 + habit else habit end
-        * (1 - age / 100) as weight
+        case
+            when
+                (is_regular or kinship > 0 or since_click_us <= {{ us(var('max_click_s')) }})
+                and (not is_background or (origin_key <> domain_key and kinship > 0))
+                and since_click_us <= {{ longest_open_us() }}
+                then
+                    case when age = 0 then 1 when since_click_us < 30000000 then 0.1 else 0.02 end
+                    * case kinship when 2 then 100 when 1 then 1 + habit else habit end
+                    * (1 - age / 100)
+        end as weight
     from options
-    where
-        (is_regular or kinship > 0 or since_click_us <= {{ us(var('max_click_s')) }})
-        and (not is_background or (origin_key <> domain_key and kinship > 0))
-        and since_click_us <= {{ longest_open_us() }}
 )
 
 select
@@ -50,3 +57,4 @@ select
     max_by(is_regular or kinship > 0, weight) as is_tied
 from weighed
 group by client_key, click_seq, domain_key, origin_key
+having count(weight) > 0
