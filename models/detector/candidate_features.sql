@@ -7,6 +7,12 @@
     'causes': ['path_key', 'last_domain_key'],
     'delays': ['path_key', 'last_domain_key', 'delay_s'],
 } -%}
+{% set of_neighbours = [
+    'rival_before', 'rival_after', 'kin_rival_after', 'previous_hunch', 'next_hunch',
+    'since_candidate_ms', 'until_candidate_ms', 'next_candidate_kinship',
+    'last_ts_us', 'last_seq', 'last_domain_key', 'last_registrable_key',
+    'coming_ts_us', 'coming_seq', 'coming_domain_key', 'coming_registrable_key',
+] -%}
 with {% for name, keys in groups.items() -%}
 {{ name }} as (
     select
@@ -21,15 +27,19 @@ with {% for name, keys in groups.items() -%}
 counted as (
     select
         candidates.*,
+        {% for column in of_neighbours -%}
+        neighbours.{{ column }},
+        {% endfor -%}
         -- Each leaves the candidate itself out, so that it does not vouch for itself.
         paths.hunches - candidates.hunch as path_other_hunches,
         clients.hunches - candidates.hunch as client_other_hunches,
         coalesce(causes.n_candidates - 1, 0) as n_same_cause,
         coalesce(delays.n_candidates - 1, 0) as n_same_delay
-    from {{ ref('candidate_neighbours') }} as candidates
+    from {{ ref('candidate_neighbours') }} as neighbours
     {% for name, keys in groups.items() -%}
-    left join {{ name }} on {{ same('candidates', name, keys) }}
+    left join {{ name }} on {{ same('neighbours', name, keys) }}
     {% endfor -%}
+    inner join {{ ref('candidates') }} as candidates on neighbours.request_id = candidates.request_id
 )
 
 select

@@ -14,15 +14,6 @@ select
     {% endfor -%}
     {{ int_div(
         'ts_us - %s over (%s)' % (last_known('case when screen_points > 0 then ts_us end'), earlier), 1000000
-    ) }} as delay_s,
-    coalesce(max(hunch) over (
-        partition by client_key order by ts_us range between 1500000 preceding and 500 preceding
-    ), 0) as rival_before,
-    coalesce(max(hunch) over (
-        partition by client_key order by ts_us range between 500 following and 1500000 following
-    ), 0) as rival_after,
-    coalesce(max(hunch) over (
-        partition by client_key, registrable_key order by ts_us range between 500 following and 8000000 following
-    ), 0) as kin_rival_after
-from {{ ref('candidates') }}
+    ) }} as delay_s
+from {{ ref('candidate_rivals') }}
 window in_order as (partition by client_key order by seq)

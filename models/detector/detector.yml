@@ -41,6 +41,9 @@ models:
       - {name: screen_points, description: The screen's score in thousandths of log-odds.}
       - {name: hunch, description: The same as a probability in thousandths.}
 
+  - name: candidate_rivals
+    description: One row for each candidate, with the best hunches just before and after it.
+
   - name: candidate_neighbours
     description: One row for each candidate, with the candidates and likely clicks around it.
     data_tests:
@@ -80,6 +83,24 @@ models:
       - grain: {arguments: {columns: [client_key, seq]}}
 
 unit_tests:
+  - name: rivals_are_seen_across_the_edge_of_a_block
+    model: candidate_rivals
+    given:
+      - input: ref('candidates')
+        rows:
+          - {request_id: 1, client_key: 1, registrable_key: 1, ts_us: 599999999, hunch: 100}
+          - {request_id: 2, client_key: 1, registrable_key: 2, ts_us: 601499999, hunch: 200}
+          - {request_id: 3, client_key: 1, registrable_key: 1, ts_us: 607999999, hunch: 300}
+          - {request_id: 4, client_key: 1, registrable_key: 1, ts_us: 608000000, hunch: 400}
+          - {request_id: 5, client_key: 2, registrable_key: 1, ts_us: 601000000, hunch: 500}
+    expect:
+      rows:
+        - {request_id: 1, rival_before: 0, rival_after: 200, kin_rival_after: 300}
+        - {request_id: 2, rival_before: 100, rival_after: 0, kin_rival_after: 0}
+        - {request_id: 3, rival_before: 0, rival_after: 0, kin_rival_after: 0}
+        - {request_id: 4, rival_before: 0, rival_after: 0, kin_rival_after: 0}
+        - {request_id: 5, rival_before: 0, rival_after: 0, kin_rival_after: 0}
+
   - name: only_a_paths_own_ending_makes_it_static
     model: object_shapes
     given:

@@ -36,10 +36,7 @@ judged as (
     from records
     window
         earlier as (partition by address_key, domain_key order by ts_us, request_id {{ so_far() }}),
-        later as (
-            partition by address_key, domain_key order by ts_us, request_id
-            rows between current row and unbounded following
-        )
+        later as (partition by address_key, domain_key order by ts_us desc, request_id desc {{ so_far() }})
 ),
 
 -- A proxy looks names up for its clients, from an address of its own.
@@ -49,10 +46,13 @@ beside_others as (
         address_key,
         domain_key,
         detail,
-        count(case when detail > {{ detail('domain') }} then 1 end) over (
-            partition by domain_key order by ts_us range between {{ us(2) }} preceding and {{ us(2) }} following
-        ) > 0 as is_beside_richer
+        max(case when detail > {{ detail('domain') }} then ts_us end) over earlier >= ts_us - {{ us(2) }}
+        or min(case when detail > {{ detail('domain') }} then ts_us end) over later <= ts_us + {{ us(2) }}
+            as is_beside_richer
     from records
+    window
+        earlier as (partition by domain_key order by ts_us, request_id {{ so_far() }}),
+        later as (partition by domain_key order by ts_us desc, request_id desc {{ so_far() }})
 ),
 
 proxies as (

@@ -1,0 +1,42 @@
+{{ config(materialized='view') }}
+
+{% set block_us, near_us, kin_near_us = us(600), us(1.5), us(8) %}
+
+-- A range frame takes time with the square of its partition's size. So the partitions are ten minutes long,
+-- and a candidate near the edge of one is also a guest in the next.
+with copies as (
+    select
+        request_id,
+        client_key,
+        domain_key,
+        registrable_key,
+        path_key,
+        ts_us,
+        seq,
+        since_domain_ms,
+        domain_jitter,
+        screen_points,
+        hunch,
+        {{ each_integer(int_div('ts_us - %d' % kin_near_us, block_us), int_div('ts_us + %d' % near_us, block_us)) }}
+            as block
+    from {{ ref('candidates') }}
+),
+
+compared as (
+    select
+        *,
+        coalesce(max(hunch) over (
+            partition by client_key, block order by ts_us range between {{ near_us }} preceding and 500 preceding
+        ), 0) as rival_before,
+        coalesce(max(hunch) over (
+            partition by client_key, block order by ts_us range between 500 following and {{ near_us }} following
+        ), 0) as rival_after,
+        coalesce(max(hunch) over (
+            partition by client_key, block, registrable_key order by ts_us
+            range between 500 following and {{ kin_near_us }} following
+        ), 0) as kin_rival_after
+    from copies
+)
+
+select * from compared
+where block = {{ int_div('ts_us', block_us) }}
