@@ -4,11 +4,13 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from clicksift import results
 from clicksift.database import connect, open_results
+from clicksift.errors import ClicksiftError
 from clicksift.workspace import Workspace
 from support import CHILD_ENV, clicksift
 
@@ -79,6 +81,28 @@ def test_too_little_memory_is_named_and_leaves_the_results(demo_copy):
     assert "--memory-limit" in error
     assert demo_copy.database.read_bytes() == before
     assert not demo_copy.scratch.exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("writer", ["python", "duckdb"])
+def test_a_full_disk_is_named_whoever_meets_it(workspace, tmp_path, writer):
+    (full := tmp_path / "full").symlink_to("/dev/full")
+    with pytest.raises(ClicksiftError, match="Free some space"), workspace.writing():
+        if writer == "python":
+            full.write_text("a")
+        else:
+            connect().execute(f"copy (select 1) to '{full}' (format csv, use_tmp_file false)")
+    assert not workspace.scratch.exists()
+
+
+def test_changes_that_closing_could_not_write_are_swapped_in_too(workspace):
+    with workspace.writing():
+        new = built(workspace.scratch / "clicksift.duckdb", 5)
+        with connect(new) as db:
+            db.execute("pragma disable_checkpoint_on_shutdown; insert into clicks values (5)")
+        results.swap_in(workspace, new)
+    with open_results(workspace) as db:
+        assert db.execute("select count(*) from clicks").fetchall() == [(6,)]
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """The command line: its list of commands, and how failures reach the user."""
 
+import gc
+import logging
 import sys
 from typing import NoReturn
 
@@ -61,6 +63,10 @@ def root() -> None:
 
 
 def main() -> None:
+    # dbt builds millions of objects that stay, and looking through them for garbage costs a second.
+    gc.set_threshold(100_000)
+    # On a full disk, every line of dbt's log would print a traceback.
+    logging.raiseExceptions = False
     try:
         app(prog_name="clicksift")
     except (ClicksiftError, OSError) as error:

@@ -145,6 +145,9 @@ def qualified(relation: Relation) -> str:
 
 def swap_in(workspace: Workspace, built: Path) -> None:
     """Replace the results in one step. A reader that has the old file open keeps reading that."""
+    # Closing a database says nothing if a full disk leaves its last changes in the write-ahead log.
+    with connect(built) as db:
+        db.execute("checkpoint")
     with built.open("rb+") as file:
         os.fsync(file.fileno())
     drop_unused_copies(workspace)

@@ -1,5 +1,7 @@
 """The one folder that holds all that clicksift writes."""
 
+import errno
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -101,6 +103,14 @@ class Workspace:
             shutil.rmtree(self.scratch, ignore_errors=True)  # left by a writer that was killed
             self.scratch.mkdir()
             yield
+        except Exception as error:
+            # Python, DuckDB and dbt each wrap the system's words in errors of their own.
+            if os.strerror(errno.ENOSPC) not in str(error):
+                raise
+            raise ClicksiftError(
+                f"The disk is full. Free some space, or move {self.root} to a larger disk, and try again. "
+                "The requests and results that it held are still there."
+            ) from error
         finally:
             shutil.rmtree(self.scratch, ignore_errors=True)
             lock.release()
