@@ -6,7 +6,8 @@ clicksift:
       path: "{{ env_var('CLICKSIFT_DB', 'clicksift.duckdb') }}"
       # DuckDB spreads each query over all cores; two at once would only share the memory.
       threads: 1
-      keep_open: false
+      # Opening the database once saves seconds, but a program that calls dbt must then close it.
+      keep_open: "{{ env_var('CLICKSIFT_KEEP_OPEN', 'False') | as_bool }}"
       config_options:
         autoinstall_known_extensions: false
         # DuckDB 1.5 cannot open files in the newer layout.

@@ -8,13 +8,22 @@
     {%- set terms = [] -%}
     {%- if execute and load_relation(trees) -%}
         {%- for tree, rows in run_query(query).rows | groupby('tree') -%}
-            {%- set below = {} -%}
+            {%- set value, branches = {}, {} -%}
             {%- for _, node, feature, threshold, points in rows | sort(attribute='node', reverse=true) -%}
-                {%- do below.update({node: points | string if feature == 'leaf' else
-                    'case when %s <= %s then %s else %s end' % (feature, threshold, below[2 * node], below[2 * node + 1])
-                }) -%}
+                {%- if feature == 'leaf' -%}
+                    {%- do value.update({node: points}) or branches.update({node: 'else %s' % points}) -%}
+                {%- else -%}
+                    {#- The larger side goes on in the same `case`, since each nested one copies its rows. -#}
+                    {%- set test, nested, chained = ('<=', 2 * node, 2 * node + 1)
+                        if branches[2 * node] | length <= branches[2 * node + 1] | length
+                        else ('>', 2 * node + 1, 2 * node) -%}
+                    {%- do branches.update({
+                        node: 'when %s %s %s then %s %s' % (feature, test, threshold, value[nested], branches[chained])
+                    }) -%}
+                    {%- do value.update({node: 'case %s end' % branches[node]}) -%}
+                {%- endif -%}
             {%- endfor -%}
-            {%- do terms.append(below[1]) -%}
+            {%- do terms.append(value[1] | string) -%}
         {%- endfor -%}
     {%- endif -%}
     {#- In batches, since engines walk a long chain of additions by recursion. -#}

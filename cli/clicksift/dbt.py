@@ -101,15 +101,21 @@ class Dbt:
     @contextlib.contextmanager
     def _surroundings(self) -> Iterator[None]:
         """Work in the scratch folder: dbt reads a database's path as a URL, which a `#` or `?` would cut."""
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+
         # These are meant for the user's own dbt projects.
         theirs = dict.fromkeys(name for name in os.environ if name.startswith("DBT_"))
         ours = {
             "CLICKSIFT_DB": self.database.name,
+            "CLICKSIFT_KEEP_OPEN": "True",
             "CLICKSIFT_MEMORY_LIMIT": f"{memory_budget(self.memory_limit)}B",
             "CLICKSIFT_SPARK_SCHEMA": self.spark_schema,
         }
         with changed_environment(theirs | ours), contextlib.chdir(self.workspace.scratch):
-            yield
+            try:
+                yield
+            finally:
+                DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
 
     def _on_event(self, event: Any) -> None:
         if event.info.name == "LogStartLine":

@@ -187,9 +187,9 @@ def _show(found: "Fit", thresholds: "pd.DataFrame") -> None:
         "models": (
             f"Fitted on {stored['n_labels'] - n_held_out:,} labels and judged on the other {n_held_out:,}. "
             f"The stored model has the features of `{chosen}`.",
-            compared[["model", "aic", "bic", "held_out_accuracy", "held_out_auc", "features"]].fillna(
-                {"aic": "", "bic": ""}
-            ),
+            compared[["model", "aic", "bic", "held_out_accuracy", "held_out_auc", "features"]]
+            .astype({"aic": object, "bic": object})
+            .fillna({"aic": "", "bic": ""}),
         ),
         "validation": (
             f"Held-out accuracy of `{chosen}`, with features from each set of clients (0 is all clients)",

@@ -126,7 +126,7 @@ def _as_stored(workspace: Workspace, rows: pd.DataFrame, clients: "pd.Series[str
     by_lower_case = dict(folded[~folded.index.duplicated(keep=False)])
     others = rows["client"][~rows["client"].isin(clients)].dropna().unique()
     stored = {name: by_lower_case.get(name.lower()) or stored_client(workspace, name) for name in others}
-    return rows.assign(client=rows["client"].map(stored).fillna(rows["client"]))
+    return rows.assign(client=rows["client"].map(lambda name: stored.get(name, name)))
 
 
 def _with_clients(rows: pd.DataFrame, clients: "pd.Series[str]", client: str | None, path: Path) -> pd.DataFrame:

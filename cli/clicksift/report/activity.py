@@ -74,9 +74,9 @@ def add_calendar(content: Content, clicks: "pd.Series[int]") -> None:
 
 def add_week(content: Content, clicks: "pd.Series[int]") -> None:
     times = pd.DatetimeIndex(clicks.index)
-    days = pd.date_range(times.min().normalize(), times.max())[:7].dayofweek
+    days = pd.date_range(times.min().normalize(), times.max())[:7].day_of_week
     grid = pd.MultiIndex.from_product([days, range(24)], names=["day", "hour"])
-    frame = clicks.groupby([times.dayofweek, times.hour]).sum().reindex(grid, fill_value=0).reset_index()
+    frame = clicks.groupby([times.day_of_week, times.hour]).sum().reindex(grid, fill_value=0).reset_index()
     content.add_chart(
         "week",
         alt.Chart(content.add("week", frame.assign(day=[WEEKDAYS[day] for day in frame["day"]])), height=200)

@@ -152,7 +152,7 @@ def line_chunks(block: str, text: IO[str]) -> Iterator[Chunk]:
                 block = f"{block[:last_start]}{TOO_LONG}\n"
             elif not block.endswith("\n"):
                 block += text.readline(MAX_LINE)
-        lines = block.replace("\0", "").encode(errors="surrogateescape").split(b"\n")
+        lines = block.encode(errors="surrogateescape").replace(b"\0", b"").split(b"\n")
         yield Chunk(lines, is_cut=True) if lines[-1] else Chunk(lines[:-1])
         # What is appended from now on would continue the cut line, and belongs to the next load.
         block = "" if lines[-1] else text.read(CHUNK)

@@ -31,7 +31,7 @@ def scan(store: Path, names: Iterable[str]) -> str:
 
 def write_file(db: Connection, store: Path, kind: str, query: str) -> str:
     path = store / new_name(kind)
-    layout = "compression zstd, compression_level 1, write_bloom_filter false"
+    layout = "compression zstd, compression_level 1, parquet_version v2, write_bloom_filter false"
     try:
         db.execute(f"copy (from {query}) to {literal(path.absolute())} ({layout})")
     except duckdb.IOException as error:

@@ -13,15 +13,23 @@ with pages as (
     limit {{ most_pages }}
 ),
 
+sources as (
+    select
+        {{ key_of('object') }} as object_key,
+        {{ page_of('object') }} as page,
+        site
+    from pages
+),
+
 followed as (
     select
-        pages.site,
-        {{ page_of('pages.object') }} as page,
+        sources.site,
+        sources.page,
         targets.domain,
-        case when targets.domain = pages.site then {{ page_of('targets.object') }} else '' end as own_file,
+        case when targets.domain = sources.site then {{ page_of('targets.object') }} else '' end as own_file,
         {{ total('edges.weight') }} as weight
     from {{ ref('keyed_edges') }} as edges
-    inner join pages on edges.source_key = {{ key_of('pages.object') }}
+    inner join sources on edges.source_key = sources.object_key
     inner join {{ ref('objects') }} as targets on edges.target_key = targets.object_key
     group by 1, 2, 3, 4
 ),
