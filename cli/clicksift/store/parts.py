@@ -1,6 +1,7 @@
 """Writing the store's Parquet files. Each is small enough to be made, or made again, within memory."""
 
 import os
+import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -101,6 +102,7 @@ class Writer:
         self.n_workers = max(1, min(os.cpu_count() or 1, 8, memory // 2**28))
         self.batch_bytes = max(2**20, min(MAX_BATCH_BYTES, memory // (self.n_workers * MEMORY_PER_BYTE)))
         self.pool = ThreadPoolExecutor(self.n_workers)
+        self.worker = threading.local()
         self.batches: dict[str, Batch] = {}
         self.running: deque[tuple[Future[tuple[list[Part], list[Tally]]], set[str]]] = deque()
         self.n_read = Counter[str]()
@@ -152,19 +154,27 @@ class Writer:
             self.manifest.sources[file_id].is_zoneless |= bool(is_zoneless)
 
     def _write(self, query: str, batch: Batch) -> tuple[list[Part], list[Tally]]:
-        with connect(spills=False) as db:
-            db.execute("set threads = 1")
-            if batch.texts:
-                rows.parse_text(db, query, batch.texts)
-                batch.texts.clear()
-            else:
-                rows.parse_rows(db, query, batch.row_queries)
-            tallies = db.execute(
-                "select file_id, count(*), bool_or(is_zoneless) from parsed where reason is null group by 1"
-            ).fetchall()
-            requests = rows.storable(db, self.policy)
-            rejects = f"(select file_id, line_number, reason from parsed where reason != {rows.IGNORED})"
-            parts = write_part(db, self.store, REQUESTS, requests)
-            if db.execute(f"from {rejects} limit 1").fetchall():
-                parts += write_part(db, self.store, REJECTS, rejects)
-            return parts, tallies
+        db = self._connection()
+        if batch.texts:
+            rows.parse_text(db, query, batch.texts)
+            batch.texts.clear()
+        else:
+            rows.parse_rows(db, query, batch.row_queries)
+        tallies = db.execute(
+            "select file_id, count(*), bool_or(is_zoneless) from parsed where reason is null group by 1"
+        ).fetchall()
+        requests = rows.storable(db, self.policy)
+        rejects = f"(select file_id, line_number, reason from parsed where reason != {rows.IGNORED})"
+        parts = write_part(db, self.store, REQUESTS, requests)
+        if db.execute(f"from {rejects} limit 1").fetchall():
+            parts += write_part(db, self.store, REJECTS, rejects)
+        db.execute("drop table parsed")
+        return parts, tallies
+
+    def _connection(self) -> Connection:
+        """Each worker keeps its own, so that a batch finds the memory of the last one ready."""
+        if not hasattr(self.worker, "db"):
+            self.worker.db = connect(spills=False)
+            self.worker.db.execute("set threads = 1")
+        db: Connection = self.worker.db
+        return db
