@@ -57,6 +57,9 @@ COMBINED = """select client || strftime(ts, ' - - [%d/%b/%Y:%H:%M:%S +0000] "GET
     || bytes_down || ' "' || coalesce(referrer, '-') || '" "Mozilla/5.0 (X11; Linux x86_64; rv:'
     || (120 + length(client) % 5) || '.0) Gecko/20100101 Firefox/128.0"' from read_parquet($files)"""
 
+LOOKUPS = f"""select make_timestamp((({START_S} + 4 * (range + chance(range, 1))) * 1e6)::bigint) as ts,
+    '10.0.0.1' as client, 'www.site' || popular(range, 2, 50000) || '.example' as domain from range($requests)"""
+
 
 def write_parquet_log(folder: Path, n_requests: int, *, one_client: bool = False) -> Path:
     """A folder of Parquet files, half a day in each. One that is complete already is kept."""
@@ -82,7 +85,18 @@ def write_combined_log(parquet_log: Path) -> Path:
     path = parquet_log.with_suffix(".log")
     if not path.exists():
         with duckdb.connect() as db:
+            db.execute("set enable_progress_bar = false")
             lines = db.sql(COMBINED, params={"files": f"{parquet_log}/*.parquet"})
             lines.write_csv(f"{path}.draft", header=False, quotechar="", sep="\t")
+        Path(f"{path}.draft").rename(path)
+    return path
+
+
+def write_lookup_log(path: Path, n_requests: int) -> Path:
+    """The detector's worst case: one client names a domain every few seconds, and nearly any could be a click."""
+    if not path.exists():
+        with duckdb.connect() as db:
+            db.execute(f"set enable_progress_bar = false; {MACROS}")
+            db.sql(LOOKUPS, params={"requests": n_requests}).write_parquet(f"{path}.draft")
         Path(f"{path}.draft").rename(path)
     return path

@@ -9,9 +9,10 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from skewed_log import write_combined_log, write_parquet_log
+from skewed_log import write_combined_log, write_lookup_log, write_parquet_log
 
 from clicksift import store
 from clicksift.database import connect, identifier, open_results
@@ -68,10 +69,13 @@ class Bench:
     def workspace(self) -> Workspace:
         return Workspace(self.folder / "workspace")
 
-    def median(self, measure: Callable[[], Timing], repeats: int = 0) -> Timing:
-        timings = [measure() for _ in range(repeats or self.repeats)]
-        seconds = statistics.median(timing.seconds for timing in timings)
-        return Timing(seconds, max(timing.peak_gb for timing in timings), timings[0].output)
+    def in_turns(self, *contenders: Callable[[], Timing], repeats: int = 0) -> list[Timing]:
+        """Each one's median. They take turns, so that a slow spell of the machine falls on all."""
+        rounds = [[measure() for measure in contenders] for _ in range(repeats or self.repeats)]
+        return [
+            Timing(statistics.median(x.seconds for x in timings), max(x.peak_gb for x in timings), timings[0].output)
+            for timings in zip(*rounds, strict=True)
+        ]
 
     def run(self, log: Path, *options: str) -> Timing:
         shutil.rmtree(self.workspace.root, ignore_errors=True)
@@ -108,23 +112,19 @@ class Bench:
             answer = json.loads(process.output)
             return Timing(answer["seconds"], process.peak_gb, json.dumps(answer["digest"]))
 
-        ours = self.median(models)
+        names = ("polars", "loop", "scan")
+        ours, *peers = self.in_turns(models, *(partial(peer, name) for name in names))
         print(f"Nodes and edges, {self.size(20):,} requests: the models {ours.seconds:.1f} s")
-        for name in ("polars", "loop", "scan"):
-            theirs = self.median(lambda name=name: peer(name))
+        for name, theirs in zip(names, peers, strict=True):
             require_same("The graphs", ours.output, *([] if name == "scan" else [theirs.output]))
             print(f"  {name}: {theirs}; ours is {theirs.seconds / ours.seconds:.2f}× as fast")
 
     def report(self) -> None:
         log, page = write_combined_log(self.log(10)), self.folder / "goaccess.html"
-        ours = self.median(lambda: self.run(log))
+        options = "--log-format=COMBINED", "--no-progress", "--no-global-config", "-o", page
+        ours, theirs = self.in_turns(partial(self.run, log), partial(timed, "goaccess", log, *options))
         print(f"A combined log of {self.size(10):,} lines to the report: {ours}")
         self.show_models()
-        if not shutil.which("goaccess"):
-            print("  GoAccess is not installed")
-            return
-        options = "--log-format=COMBINED", "--no-progress", "--no-global-config", "-o", page
-        theirs = self.median(lambda: timed("goaccess", log, *options))
         with open_results(self.workspace) as db:
             ((n_requests,),) = db.execute("select count(*) from requests").fetchall()
         counted = re.findall(r'"valid_requests": ?(\d+)', page.read_text())
@@ -132,7 +132,7 @@ class Bench:
         print(f"  GoAccess: {theirs}; ours is {theirs.seconds / ours.seconds:.2f}× as fast")
 
     def growth(self) -> None:
-        small = self.median(lambda: self.run(self.log(10), "--memory-limit=4GB"))
+        (small,) = self.in_turns(partial(self.run, self.log(10), "--memory-limit=4GB"))
         large = self.run(self.log(100), "--memory-limit=4GB")
         print(f"The whole run in 4GB: {self.size(10):,} requests {small}; {self.size(100):,} {large}")
         print(f"  {large.seconds / small.seconds:.1f}× the time")
@@ -143,7 +143,8 @@ class Bench:
         self.show_models()
 
     def memory(self) -> None:
-        for log in (self.log(10), self.log(10, one_client=True)):
+        lookups = write_lookup_log(self.folder / f"{self.size(10)}-lookups.parquet", self.size(10))
+        for log in (self.log(10), self.log(10, one_client=True), lookups):
             limited, limited_tables = self.run(log, "--memory-limit=1GB"), self.public_tables()
             free, free_tables = self.run(log), self.public_tables()
             require_same("The tables", limited_tables, free_tables)
@@ -153,10 +154,14 @@ class Bench:
         log, where = self.log(10), ("-w", self.workspace.root)
         if store.snapshot(self.workspace).request_files == [] or not self._holds(log):
             self.run(log)
-        floor = self.median(lambda: timed(sys.executable, "-c", "import duckdb, pandas"), 7)
+        floor, *timings = self.in_turns(
+            partial(timed, sys.executable, "-c", "import duckdb, pandas"),
+            partial(timed, *CLICKSIFT, "run", log, *where),
+            partial(timed, *CLICKSIFT, "top", *where),
+            repeats=7,
+        )
         print(f"Importing duckdb and pandas: {floor}")
-        for name, command in {"run with nothing new": ("run", log), "top": ("top",)}.items():
-            ours = self.median(lambda command=command: timed(*CLICKSIFT, *command, *where), 7)
+        for name, ours in zip(("run with nothing new", "top"), timings, strict=True):
             print(f"  {name}: {ours}; {ours.seconds / floor.seconds:.1f}× the time")
 
     def _holds(self, log: Path) -> bool:
@@ -173,6 +178,8 @@ if __name__ == "__main__":
     options.add_argument("--scale", type=float, default=1, help="multiplies every log's size")
     options.add_argument("--repeats", type=int, default=3, help="of each run of 20 million requests or fewer")
     arguments = options.parse_args()
+    if "report" in arguments.only and not shutil.which("goaccess"):
+        options.error("install GoAccess, or leave out `report` with --only")
     bench = Bench(arguments.folder, arguments.scale, arguments.repeats)
     for part in arguments.only:
         getattr(bench, part)()
