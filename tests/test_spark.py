@@ -128,6 +128,7 @@ def test_a_replay_with_headers_over_spark_connect(tmp_path):
 def test_logs_read_in_place_obey_the_privacy_options(tmp_path):
     requests = synthetic.generate(n_clients=3, n_days=2)[["ts", "client", "url", "referrer"]]
     requests = requests.assign(url=requests["url"] + "#planted-path")
+    requests.loc[requests.index[::100], ["url", "referrer"]] = "http://[FD00::77:88]/"
     duckdb.from_df(requests).write_parquet(str(tmp_path / "log.parquet"))
     private = (
         "--domain-only",
@@ -149,6 +150,7 @@ def test_logs_read_in_place_obey_the_privacy_options(tmp_path):
         text = str(duckdb.read_parquet(str(path)).fetchall())
         assert "planted-path" not in text, path
         assert "laptop-0" not in text, path
+        assert "::77:88" not in text, path
 
     assert "www.findit.example" in clicksift("top", "-w", workspace).out
     clicksift("report", "-w", workspace)
