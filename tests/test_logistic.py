@@ -58,6 +58,28 @@ def test_under_separation_the_estimates_are_firths():
         assert np.isfinite(model.coefficients[["std_error", "p_value"]]).all(axis=None)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("noise", [0, 0.7])
+@pytest.mark.parametrize("seed", range(10))
+def test_the_estimates_are_at_the_peak_though_sizes_span_orders_of_magnitude(seed, noise):
+    rng = np.random.default_rng(seed)
+    x = pd.DataFrame(rng.lognormal(2, 3, (44, 2)), columns=["q10", "q90"])
+    y = x["q90"] * rng.lognormal(0, noise, len(x)) > 5 * x["q10"]
+    design, model = x.assign(one=1)[["one", *x]].to_numpy(), logistic.fit(x, y)
+
+    def height(beta):
+        q = special.expit(design @ beta)
+        firths_penalty = np.linalg.slogdet(design.T * (q * (1 - q)) @ design)[1] / 2
+        return stats.bernoulli.logpmf(y, q).sum() + model.is_separated * firths_penalty
+
+    beta, std_error = model.coefficients[["coefficient", "std_error"]].to_numpy().T
+    nudges = np.diag(std_error / 100)
+    assert model.is_separated or noise
+    assert model.aic < logistic.fit(x[[]], y).aic
+    assert height(beta) > max(height(beta + nudge) for nudge in [*nudges, *-nudges])
+    assert sorted(logistic.stepwise(x, y, max_features=2)["features"].iloc[-1]) == ["q10", "q90"]
+
+
 def test_selection_takes_the_true_features_and_drops_a_stand_in():
     x, y = domains(3000)
     noise = np.random.default_rng(2).normal(0, 0.5, len(x))

@@ -1,17 +1,13 @@
 """Logistic regression on a frame of features, and stepwise selection by AIC."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 from statsmodels.discrete.discrete_model import Logit
-from statsmodels.genmod.families import Binomial
-from statsmodels.genmod.generalized_linear_model import GLM
 
 Floats = NDArray[np.float64]
 
@@ -50,11 +46,11 @@ def fit(features: pd.DataFrame, is_activity: "pd.Series[bool]") -> Model:
     y = np.asarray(is_activity, dtype=float)
     design, to_own_units = _standardised(features)
     is_separated = _is_separated(design, y)
-    result = _firth(design, y) if is_separated else _irls(design, y)
+    estimates, covariance = _firth(design, y) if is_separated else _maximum_likelihood(design, y)
 
-    beta = to_own_units @ result.params
-    std_error = np.sqrt(np.diag(to_own_units @ result.cov_params() @ to_own_units.T))
-    deviance = -2 * Logit(y, design).loglike(result.params)
+    beta = to_own_units @ estimates
+    std_error = np.sqrt(np.diag(to_own_units @ covariance @ to_own_units.T))
+    deviance = -2 * _log_likelihood(design @ estimates, y)
     coefficients = pd.DataFrame(
         {
             "feature": [INTERCEPT, *features.columns],
@@ -121,23 +117,32 @@ def _has_full_rank(design: Floats) -> bool:
 
 
 def _aic(design: Floats, y: Floats) -> float:
-    """Newton's method takes the same steps as IRLS here, and statsmodels sets it up much sooner."""
     if not _has_full_rank(design):
         return np.inf
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # under separation β runs off, but the likelihood still settles
-        model = Logit(y, design, check_rank=False)
-        try:
-            beta = model.fit(np.zeros(design.shape[1]), disp=False, maxiter=25, tol=1e-6).params
-        except np.linalg.LinAlgError:
-            beta = _irls(design, y).params
-        return float(np.nan_to_num(2 * design.shape[1] - 2 * model.loglike(beta), nan=np.inf, posinf=np.inf))
+    return 2.0 * design.shape[1] - 2 * _log_likelihood(design @ _likeliest(design, y), y)
 
 
-def _irls(design: Floats, y: Floats, weights: Floats | None = None, start: Floats | None = None) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # separation is tested for exactly, and reported
-        return GLM(y, design, family=Binomial(), var_weights=weights).fit(start_params=start)
+def _likeliest(design: Floats, y: Floats, tolerance: float = 1e-9) -> Floats:
+    """IRLS that halves a step until it helps: whole steps run off where a feature has outliers.
+
+    Under separation β has no limit, but the likelihood still settles.
+    """
+    beta = np.zeros(design.shape[1])
+    gain, so_far = np.inf, _log_likelihood(design @ beta, y)
+    while gain > tolerance:
+        q = special.expit(design @ beta)
+        step = np.linalg.lstsq(design.T * (q * (1 - q)) @ design, design.T @ (y - q))[0]
+        while (gain := _log_likelihood(design @ (beta + step), y) - so_far) < -tolerance:
+            step /= 2
+        beta, so_far = beta + step, so_far + gain
+    return beta
+
+
+def _maximum_likelihood(design: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The estimates and their covariance."""
+    beta = _likeliest(design, y)
+    with np.errstate(over="ignore"):  # an outlier's odds
+        return beta, np.linalg.inv(-Logit(y, design).hessian(beta))
 
 
 def _is_separated(design: Floats, y: Floats) -> bool:
@@ -147,15 +152,27 @@ def _is_separated(design: Floats, y: Floats) -> bool:
     return bool(plane.success and -plane.fun > 1e-6)
 
 
-def _firth(design: Floats, y: Floats) -> Any:
-    """Firth's estimates, which are always finite: each row counts half its leverage more for both classes."""
-    leverage = np.full(len(y), design.shape[1] / len(y))
-    beta = np.zeros(design.shape[1])
-    for _ in range(200):
-        result = _irls(design, (y + leverage / 2) / (1 + leverage), 1 + leverage, beta)
-        if np.allclose(result.params, beta, atol=1e-7):
-            break
-        beta, q = result.params, result.fittedvalues
-        basis, _ = np.linalg.qr(design * np.sqrt(q * (1 - q))[:, None])
-        leverage = (basis**2).sum(axis=1)
-    return result
+def _log_likelihood(log_odds: Floats, y: Floats) -> float:
+    return float(special.log_expit((2 * y - 1) * log_odds).sum())
+
+
+def _firth(design: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Firth's estimates, which are always finite, and their covariance.
+
+    They are the peak of a penalised likelihood, in which each row counts half its leverage more for both classes.
+    """
+
+    def at(beta: Floats) -> tuple[float, Floats, Floats]:
+        log_odds = design @ beta
+        weight = special.expit(log_odds) * special.expit(-log_odds)
+        basis, triangle = np.linalg.qr(design * np.sqrt(weight)[:, None])
+        leverage, q = (basis**2).sum(axis=1), special.expit(log_odds)
+        penalty = np.log(np.abs(np.diag(triangle)) + np.finfo(float).tiny).sum()
+        score = design.T @ (y - q + leverage * (0.5 - q))
+        return -_log_likelihood(log_odds, y) - penalty, -score, weight * (1 + leverage)
+
+    # An outlier also raises a lesser peak near zero, so a second climb starts where the labels are split.
+    starts = np.zeros(design.shape[1]), _likeliest(design, y, tolerance=0.01)
+    climbs = [optimize.minimize(lambda beta: at(beta)[:2], start, jac=True, tol=1e-8) for start in starts]
+    best = min(climbs, key=lambda climb: climb.fun).x
+    return best, np.linalg.inv(design.T * at(best)[2] @ design)
