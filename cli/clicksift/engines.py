@@ -40,5 +40,6 @@ def open_engine(dbt: Dbt, *, afresh: bool = False) -> Iterator[Engine]:
     with spark_session(dbt.workspace, settings.spark_address, dbt.memory_limit) as session:
         engine = SparkEngine(replace(dbt, spark_schema=spark_schema(dbt.workspace, settings)), session, settings)
         if afresh:
+            engine.record_cluster()
             engine.clear()
         yield engine

@@ -30,9 +30,8 @@ class SparkEngine:
         """As macros/naming.sql has it."""
         return f"{self.dbt.spark_schema}{'' if schema == 'main' else f'_{schema}'}.{name}"
 
-    def clear(self) -> None:
-        """Drop the last run's tables, since they may hold requests that were forgotten since."""
-        self._is_cleared = True
+    def record_cluster(self) -> None:
+        """Remember where tables were built, so that `forget` can name every such place."""
         if (address := self.settings.spark_address.split(";")[0]) and not address.startswith("local"):
             record = self.dbt.workspace.clusters
             places = {
@@ -40,6 +39,10 @@ class SparkEngine:
                 f"{self.dbt.spark_schema} at {address}",
             }
             replace_text(record, "".join(f"{place}\n" for place in sorted(places)), self.dbt.workspace.scratch)
+
+    def clear(self) -> None:
+        """Drop the last run's tables, since they may hold requests that were forgotten since."""
+        self._is_cleared = True
         ours = {self.name_of(*relation) for relation in self.dbt.relations()}
         for schema in (self.name_of(schema, "")[:-1] for schema in ("main", "internal")):
             self.session.sql(f"create schema if not exists {schema}")
