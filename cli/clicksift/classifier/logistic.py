@@ -119,7 +119,7 @@ def _has_full_rank(design: Floats) -> bool:
 def _aic(design: Floats, y: Floats) -> float:
     if not _has_full_rank(design):
         return np.inf
-    return 2.0 * design.shape[1] - 2 * _log_likelihood(design @ _likeliest(design, y), y)
+    return float(2 * design.shape[1] - 2 * _log_likelihood(design @ _likeliest(design, y), y))
 
 
 def _likeliest(design: Floats, y: Floats, tolerance: float = 1e-9) -> Floats:
@@ -171,8 +171,8 @@ def _firth(design: Floats, y: Floats) -> tuple[Floats, Floats]:
         score = design.T @ (y - q + leverage * (0.5 - q))
         return -_log_likelihood(log_odds, y) - penalty, -score, weight * (1 + leverage)
 
-    # An outlier also raises a lesser peak near zero, so a second climb starts where the labels are split.
+    # An outlier raises another peak near zero, so a second climb starts where the labels are split.
     starts = np.zeros(design.shape[1]), _likeliest(design, y, tolerance=0.01)
     climbs = [optimize.minimize(lambda beta: at(beta)[:2], start, jac=True, tol=1e-8) for start in starts]
     best = min(climbs, key=lambda climb: climb.fun).x
-    return best, np.linalg.inv(design.T * at(best)[2] @ design)
+    return best, np.linalg.inv(design.T * at(best)[2] @ design).astype(float)
