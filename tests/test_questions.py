@@ -229,6 +229,12 @@ def test_a_closed_pipe_ends_it_quietly(demo):
     assert (outcome.stdout, outcome.stderr) == ("[\n", "")
 
 
+def test_output_is_utf8_whatever_the_locale(few):
+    command = [sys.executable, "-m", "clicksift", "sql", "select chr(961) as letter", "-f", "csv", "-w", few.root]
+    outcome = subprocess.run(command, env=CHILD_ENV | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert outcome.stdout.decode().split() == ["letter", "ρ"]
+
+
 def test_a_narrow_terminal_folds_only_the_page(demo, monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "NO_COLOR": "1", "COLUMNS": "80", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)

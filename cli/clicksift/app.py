@@ -1,6 +1,7 @@
 """The command line: its list of commands, and how failures reach the user."""
 
 import gc
+import io
 import logging
 import sys
 from typing import NoReturn
@@ -67,6 +68,9 @@ def main() -> None:
     gc.set_threshold(100_000)
     # On a full disk, every line of dbt's log would print a traceback.
     logging.raiseExceptions = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Logs hold any character, and the locale's encoding may not.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         app(prog_name="clicksift")
     except (ClicksiftError, OSError) as error:
