@@ -60,7 +60,7 @@ def test_under_separation_the_estimates_are_firths():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("noise", [0, 0.7])
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", [*range(10), 53, 254])
 def test_the_estimates_are_at_the_peak_though_sizes_span_orders_of_magnitude(seed, noise):
     rng = np.random.default_rng(seed)
     x = pd.DataFrame(rng.lognormal(2, 3, (44, 2)), columns=["q10", "q90"])

@@ -171,8 +171,8 @@ def _firth(design: Floats, y: Floats) -> tuple[Floats, Floats]:
         score = design.T @ (y - q + leverage * (0.5 - q))
         return -_log_likelihood(log_odds, y) - penalty, -score, weight * (1 + leverage)
 
-    # An outlier raises another peak near zero, so a second climb starts where the labels are split.
-    starts = np.zeros(design.shape[1]), _likeliest(design, y, tolerance=0.01)
+    # Each outlier can raise a peak of its own, so climbs start all the way from zero to where the labels are split.
+    starts = np.outer([0, 0.01, 0.03, 0.1, 0.3, 1], _likeliest(design, y, tolerance=0.01))
     climbs = [optimize.minimize(lambda beta: at(beta)[:2], start, jac=True, tol=1e-8) for start in starts]
     best = min(climbs, key=lambda climb: climb.fun).x
     return best, np.linalg.inv(design.T * at(best)[2] @ design).astype(float)
