@@ -16,7 +16,7 @@ from clicksift.urls import host_of
 
 PSEUDONYM = r"anon-[0-9a-f]{12}"
 PRIVATE_IPV4 = r"\b(?:(?:10|127)\.\d+|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+\b"
-PRIVATE_HOST = rf"{PRIVATE_IPV4}|\[(?:::1|f[cde][0-9a-f]{{2}}:[^\]]*)\]"
+PRIVATE_HOST = rf"(?i){PRIVATE_IPV4}|\[(?:::1|f[cde][0-9a-f]{{2}}:[^\]]*)\]"
 ADDRESS = r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\d)|(?:[0-9a-fA-F]{1,4}:+){2,}[0-9a-fA-F]{1,4}"
 
 Period = Sequence[int]
@@ -149,7 +149,7 @@ class Policy:
         def cleaned(url: str) -> str:
             url = f"coalesce(replace({url}, domain, host.alias || '.invalid'), {url})"
             url = f"if(own.is_address, replace({url}, own.who, own.alias), {url})"
-            return f"regexp_replace({url}, '{PRIVATE_IPV4}', 'private.invalid', 'g')"
+            return f"regexp_replace({url}, '{PRIVATE_HOST}', 'private.invalid', 'g')"
 
         return f"""(select r.* replace (
                 named.alias as client, if(address is null, null, own.alias) as address,

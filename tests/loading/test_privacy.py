@@ -118,6 +118,18 @@ def test_pseudonyms_differ_between_workspaces(tmp_path):
     assert first != second
 
 
+def test_private_addresses_leave_urls_and_referrers(tmp_path):
+    log = (
+        "ts,client,url,referrer\n"
+        "2026-03-14 09:15:02,ann,http://[FD00::77:88]/a,http://[fd00::55:66]/\n"
+        "2026-03-14 09:15:03,ann,http://a.example/?u=[fe80::1]&v=[2001:db8::1],http://10.1.2.3/\n"
+    )
+    assert loaded(tmp_path, log, "url, referrer", pseudonymize=True) == [
+        ("http://private.invalid/a", "http://private.invalid/"),
+        ("http://a.example/?u=private.invalid&v=[2001:db8::1]", "http://private.invalid/"),
+    ]
+
+
 def test_passwords_leave_urls_and_nothing_else_does(tmp_path):
     urls = {
         "https://ann:p@ss@a.example/": "https://a.example/",

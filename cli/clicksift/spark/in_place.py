@@ -32,7 +32,7 @@ def in_place_logs(engine: "SparkEngine", *, is_new: bool) -> list[str]:
         "earliest_us": policy.earliest_us,
         # In lists, since dbt renders a bare string as Jinja.
         "excluded_domains": [f"(^|[.])({excluded})$"] if excluded else [],
-        "private_addresses": [f"(?i){PRIVATE_HOST}"] if settings.pseudonymize else [],
+        "private_addresses": [PRIVATE_HOST] if settings.pseudonymize else [],
     }
     inputs = {"client_rules": [f"table:{RULES}"]} if has_rules else {}
     engine.dbt.build({"logs": logs, "inputs": inputs, "privacy": privacy}, select=["private_log"])
