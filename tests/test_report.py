@@ -43,13 +43,13 @@ def test_a_run_ends_with_a_summary_and_the_report(demo, demo_output):
 
 def test_is_rewritten_only_when_the_results_change(demo_copy):
     path = demo_copy.reports / "report.html"
-    path.write_text("as it was")
-    assert refresh_report(demo_copy).read_text() == "as it was"
+    path.write_bytes(marked := path.read_bytes() + b"as it was")
+    assert refresh_report(demo_copy).read_bytes() == marked
     clicksift("report", "-w", demo_copy.root, "--client", "laptop-01")
-    assert path.read_text() == "as it was"
+    assert path.read_bytes() == marked
     assert len(list(demo_copy.reports.glob("*.html"))) == 2
     demo_copy.database.touch()
-    assert refresh_report(demo_copy).read_text(encoding="utf-8").startswith("<!doctype html>")
+    assert refresh_report(demo_copy).read_bytes() != marked
 
 
 def test_shows_no_query_string(demo):

@@ -107,7 +107,7 @@ def test_changes_that_closing_could_not_write_are_swapped_in_too(workspace):
 
 @pytest.mark.slow
 def test_ctrl_c_stops_a_run_and_leaves_the_results(demo_copy):
-    before, log = demo_copy.database.read_bytes(), demo_copy.logs / "dbt.log"
+    before, log = demo_copy.database.read_bytes(), demo_copy.dbt_log
     log.unlink()
     command = [sys.executable, "-m", "clicksift", "run", "--tau=2", "-w", demo_copy.root]
     with subprocess.Popen(command, env=CHILD_ENV, stderr=subprocess.PIPE, text=True) as run:

@@ -26,6 +26,7 @@ from clicksift.commands.train import train
 from clicksift.commands.visits import visits
 from clicksift.commands.watch import watch
 from clicksift.errors import ClicksiftError
+from clicksift.files import owner_only
 from clicksift.terminal import say
 
 app = typer.Typer(
@@ -72,7 +73,8 @@ def main() -> None:
         # Logs hold any character, and the locale's encoding may not.
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
-        app(prog_name="clicksift")
+        with owner_only():
+            app(prog_name="clicksift")
     except (ClicksiftError, OSError) as error:
         fail(str(error))
     except Exception as error:

@@ -48,10 +48,6 @@ class Dbt:
     def database(self) -> Path:
         return self.workspace.scratch / self.workspace.database.name
 
-    @property
-    def log_file(self) -> Path:
-        return self.workspace.logs / "dbt.log"
-
     def build(
         self, variables: Mapping[str, Any], select: Sequence[str] = (), exclude: Sequence[str] = ()
     ) -> list[Model]:
@@ -87,7 +83,7 @@ class Dbt:
 
         arguments += [f"--project-dir={PROJECT}", f"--profiles-dir={PROJECT}"]
         arguments += [f"--target={'spark' if self.spark_schema else 'duckdb'}"]
-        arguments += [f"--target-path={target.absolute()}", f"--log-path={self.log_file.parent.absolute()}"]
+        arguments += [f"--target-path={target.absolute()}", f"--log-path={self.workspace.dbt_log.parent.absolute()}"]
         arguments += [f"--log-level={'info' if self.verbose else 'none'}", "--log-level-file=info"]
         arguments += ["--no-use-colors-file", "--no-send-anonymous-usage-stats", "--no-version-check"]
         with self._surroundings():
@@ -131,4 +127,4 @@ class Dbt:
             return f"{step} filled the disk of {self.workspace.root}. Free some space, or move it. {kept}"
         if "Out of Memory" in cause or "OutOfMemory" in cause:
             return f"{step} ran out of memory. Give it more with --memory-limit. {kept}"
-        return f"{step} failed: {cause[:LONGEST_CAUSE]}\n{kept} dbt's log is {self.log_file}."
+        return f"{step} failed: {cause[:LONGEST_CAUSE]}\n{kept} dbt's log is {self.workspace.dbt_log}."

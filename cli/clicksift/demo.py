@@ -27,17 +27,17 @@ class Score:
 
 def demo_log(workspace: Workspace) -> Path:
     """The synthetic log, generated on the first call. It never joins a user's own requests."""
-    if not workspace.demo.exists():
-        if store.snapshot(workspace).request_files:
+    if not workspace.is_demo:
+        if store.snapshot(workspace).request_files or workspace.input_files or workspace.demo.exists():
             raise ClicksiftError(
-                f"{workspace.root} holds logs of your own, and synthetic requests would mix with them. "
+                f"{workspace.root} holds logs of your own or other data, and the demo's would mix with them. "
                 "Name another folder with -w."
             )
         with workspace.writing():
             # No public list knows the made-up sites.
             categories = pd.DataFrame({"domain": site.domain, "category": site.category} for site in SITES)
-            write_inputs(workspace, {"categories": categories})
             write_log(workspace.scratch / "demo").log.parent.rename(workspace.demo)
+            write_inputs(workspace, {"categories": categories})
     return workspace.demo / LOG_NAME
 
 

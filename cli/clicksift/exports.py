@@ -1,16 +1,19 @@
 """Whole tables as files."""
 
+import csv
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import duckdb
 
-from clicksift.database import Connection, identifier, literal, open_results
+from clicksift.database import Connection, exact_path, identifier, literal, open_results
 from clicksift.destinations import replacing
 from clicksift.errors import ClicksiftError
 from clicksift.output import FileFormat, guard_cell, jsonable, write_csv
 from clicksift.queries import fetched
+from clicksift.store.manifest import has_requests_from
 from clicksift.workspace import Workspace
 
 ENDINGS = {f".{format}": format for format in FileFormat} | {".ndjson": FileFormat.jsonl}
@@ -23,15 +26,32 @@ def export_table(workspace: Workspace, table: str, path: Path, format: FileForma
     format = format or ENDINGS.get(path.suffix.lower())
     if format is None:
         raise ClicksiftError(f"End {path} with .parquet, .csv or .jsonl, or give --format.")
-    with open_results(workspace) as db, replacing(path, workspace) as draft:
+    options = {"parquet": "parquet, compression zstd", "csv": "csv, header", "jsonl": "json"}[format]
+    with open_results(workspace) as db:
         source = table_named(db, table)
         try:
             query = guarded(db, source) if format is FileFormat.csv else f"from {source}"
-            options = {"parquet": "parquet, compression zstd", "csv": "csv, header", "jsonl": "json"}[format]
-            ((n_rows,),) = db.execute(f"copy ({query}) to {literal(draft)} (format {options})").fetchall()
+            with replacing(path, workspace, partial(is_an_export, workspace, db)) as draft:
+                ((n_rows,),) = db.execute(f"copy ({query}) to {literal(draft)} (format {options})").fetchall()
         except duckdb.Error as error:
             raise ClicksiftError(f"Cannot export {table}. {error}") from None
     return int(n_rows)
+
+
+def is_an_export(workspace: Workspace, db: Connection, path: Path) -> bool:
+    """Whether a file has just the columns of one of the tables, and is no log that requests came from."""
+    with path.open("rb") as file:
+        first_line = file.readline(2**20).decode(errors="replace")
+    try:
+        if first_line.startswith("PAR1"):
+            columns = db.read_parquet(exact_path(path), hive_partitioning=False).columns
+        else:
+            columns = list(json.loads(first_line)) if first_line.startswith("{") else next(csv.reader([first_line]))
+    except (duckdb.Error, ValueError, csv.Error):
+        return False
+    tables = "select list(column_name order by column_index) from duckdb_columns() where not internal"
+    is_like_a_table = (columns,) in db.execute(f"{tables} group by table_oid").fetchall()
+    return is_like_a_table and not has_requests_from(workspace, path)
 
 
 def print_table(workspace: Workspace, table: str, format: FileFormat) -> None:

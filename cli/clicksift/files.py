@@ -1,7 +1,20 @@
-"""Writing files so that a kill or a power cut leaves the old content or the new, never a mix."""
+"""Writing files for their owner alone, and so that a kill or a power cut leaves the old content or the new."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+
+@contextmanager
+def owner_only() -> Iterator[None]:
+    """Meanwhile nobody else can read what is created, whether by Python, DuckDB, dbt or Spark."""
+    before = os.umask(0o077)
+    try:
+        yield
+    finally:
+        os.umask(before)
 
 
 def flush(path: Path) -> None:
@@ -15,9 +28,23 @@ def flush(path: Path) -> None:
         os.close(descriptor)
 
 
+def copy_access(model: Path, path: Path) -> None:
+    shutil.copymode(model, path)
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):  # a group that this user is not in
+            os.chown(path, -1, model.stat().st_gid)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Give a finished file its name. Whoever could read the one that it replaces can read this one."""
+    flush(draft)
+    if path.exists():
+        copy_access(path, draft)
+    draft.replace(path)
+
+
 def replace_text(path: Path, text: str, scratch: Path) -> None:
     draft = scratch / f"{path.name}.new"
     draft.write_text(text, encoding="utf-8")
-    flush(draft)
-    draft.replace(path)
+    put_in_place(draft, path)
     flush(path.parent)

@@ -47,7 +47,7 @@ def analyse(
 
         variables = defaults() | checked(read_settings(workspace).analysis)
         sources = source_variables(workspace)
-        dbt.log_file.unlink(missing_ok=True)
+        workspace.dbt_log.unlink(missing_ok=True)
         with open_engine(dbt, afresh=True) as engine:
             models = engine.build(variables | sources, select=[BEFORE_RHO])
             with connect(dbt.database) as db:
@@ -106,7 +106,7 @@ def source_variables(workspace: Workspace) -> dict[str, Any]:
     store = snapshot(workspace)
     if not store.request_files and not read_settings(workspace).spark_in_place:
         raise ClicksiftError(f"{workspace.root} holds no requests. Name a log: `clicksift run LOG`.")
-    inputs = {path.stem: [path] for path in workspace.inputs.glob("*.parquet")} | store.inputs
+    inputs = {path.stem: [path] for path in workspace.input_files} | store.inputs
     return {
         "logs": [exact_path(path) for path in store.request_files],
         "inputs": {name: [exact_path(path) for path in paths] for name, paths in inputs.items()},
@@ -114,7 +114,7 @@ def source_variables(workspace: Workspace) -> dict[str, Any]:
 
 
 def current_fingerprint(workspace: Workspace) -> str:
-    inputs = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in workspace.inputs.glob("*.parquet")}
+    inputs = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in workspace.input_files}
     settings = read_settings(workspace)
     engine = settings.engine, settings.spark_address, settings.spark_schema, settings.spark_copy_all
     parts = [project_fingerprint(), snapshot(workspace).fingerprint, settings.analysis, engine, inputs]

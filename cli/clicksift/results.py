@@ -1,7 +1,6 @@
 """The results database's life: its record of how it was built, the user's own tables in it, and the swap."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,8 @@ import duckdb
 
 from clicksift.database import Connection, connect, identifier, literal
 from clicksift.errors import ClicksiftError
+from clicksift.files import flush
+from clicksift.ownership import publish_file
 from clicksift.workspace import Workspace
 
 Relation = tuple[str, str]
@@ -148,8 +149,7 @@ def swap_in(workspace: Workspace, built: Path) -> None:
     # Closing a database says nothing if a full disk leaves its last changes in the write-ahead log.
     with connect(built) as db:
         db.execute("checkpoint")
-    with built.open("rb+") as file:
-        os.fsync(file.fileno())
+    flush(built)
     drop_unused_copies(workspace)
     if workspace.database.exists() and has_writer(workspace.database):
         # That program goes on writing to the old file, which would vanish with its last name.
@@ -157,7 +157,7 @@ def swap_in(workspace: Workspace, built: Path) -> None:
         workspace.database.with_name(f"left-open-{changed_at}.duckdb").hardlink_to(workspace.database)
     # The old file's write-ahead log is in the new file by now, and must not be replayed onto it.
     Path(f"{workspace.database}.wal").unlink(missing_ok=True)
-    built.replace(workspace.database)
+    publish_file(workspace, built, workspace.database)
 
 
 def copies_left_open(workspace: Workspace) -> list[Path]:

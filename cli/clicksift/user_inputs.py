@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from clicksift.files import flush
+from clicksift.files import flush, put_in_place
 from clicksift.on_demand import write_parquet
 from clicksift.workspace import Workspace
 
@@ -14,8 +14,7 @@ def write_inputs(workspace: Workspace, frames: Mapping[str, pd.DataFrame]) -> No
     drafts = {workspace.scratch / f"{name}.parquet": frame for name, frame in frames.items()}
     for draft, frame in drafts.items():
         write_parquet(frame, draft)
-        flush(draft)
     workspace.inputs.mkdir(exist_ok=True)
     for draft in drafts:
-        draft.replace(workspace.inputs / draft.name)
+        put_in_place(draft, workspace.inputs / draft.name)
     flush(workspace.inputs)

@@ -1,4 +1,4 @@
-"""The one folder that holds all that clicksift writes."""
+"""The one folder that holds all that clicksift writes. The user's own files may lie anywhere in it."""
 
 import errno
 import os
@@ -11,8 +11,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from clicksift.errors import ClicksiftError
+from clicksift.files import owner_only
 
 DEFAULT_WORKSPACE = Path("clicksift-data")
+FIT_TABLES = ("models", "coefficients", "steps", "predictions", "validation", "roc", "thresholds")
+INPUTS = ("categories", "domain_labels", "domain_coefficients", "trained_trees", *(f"fit_{x}" for x in FIT_TABLES))
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Workspace:
         return self.root / "inputs"
 
     @property
+    def input_files(self) -> list[Path]:
+        return [path for name in INPUTS if (path := self.inputs / f"{name}.parquet").exists()]
+
+    @property
     def database(self) -> Path:
         """Derived from the store, and only ever replaced whole."""
         return self.root / "clicksift.duckdb"
@@ -48,13 +55,31 @@ class Workspace:
         return self.root / "synthetic"
 
     @property
-    def logs(self) -> Path:
-        return self.root / "logs"
+    def is_demo(self) -> bool:
+        return (self.demo / "url.truth.parquet").exists()
+
+    @property
+    def private(self) -> Path:
+        """Working files, kept apart from folders like `logs` and `tmp`, which may be the user's."""
+        return self.root / ".clicksift"
+
+    @property
+    def dbt_log(self) -> Path:
+        return self.private / "dbt.log"
+
+    @property
+    def spark_log(self) -> Path:
+        return self.private / "spark.log"
+
+    @property
+    def written(self) -> Path:
+        """The record of reports and exports."""
+        return self.private / "written"
 
     @property
     def cache(self) -> Path:
         """What makes the next run start sooner. It holds nothing from a log."""
-        return self.root / "cache"
+        return self.private / "cache"
 
     @property
     def spark(self) -> Path:
@@ -69,27 +94,24 @@ class Workspace:
     @property
     def scratch(self) -> Path:
         """A writer's temporary files."""
-        return self.root / "tmp"
+        return self.private / "tmp"
 
     def _claim(self) -> None:
         """Create the folder, or take over one in which nothing of the user's would be overwritten."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        names = {path.name for path in self.root.iterdir()}
-        if not names:
+        if not any(self.root.iterdir()):
             with suppress(PermissionError):  # another user's, like a container's volume
                 self.root.chmod(0o700)
-        is_ours = names & {".lock", self.settings_file.name, self.database.name}
-        for folder in (self.store, self.scratch, self.reports):
-            if folder.name in names and not is_ours:
-                raise ClicksiftError(
-                    f"{self.root} is no workspace, and has a {folder.name} of its own. Name a new folder with -w."
-                )
+        is_workspace = self.private.exists() or self.store.exists() or self.database.exists()
+        if not is_workspace and (theirs := self.input_files):
+            raise ClicksiftError(f"{self.root} is no workspace, and clicksift needs the name {theirs[0]}. Use -w.")
+        self.private.mkdir(mode=0o700, exist_ok=True)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the only writer, with an empty scratch folder. Creates the workspace, and may be nested."""
         self._claim()
-        lock = FileLock(self.root.resolve() / ".lock", blocking=False, is_singleton=True)
+        lock = FileLock(self.private.resolve() / "lock", mode=0o600, blocking=False, is_singleton=True)
         if lock.is_locked:
             yield
             return
@@ -101,8 +123,9 @@ class Workspace:
             ) from None
         try:
             shutil.rmtree(self.scratch, ignore_errors=True)  # left by a writer that was killed
-            self.scratch.mkdir()
-            yield
+            with owner_only():
+                self.scratch.mkdir()
+                yield
         except Exception as error:
             # Python, DuckDB and dbt each wrap the system's words in errors of their own.
             if os.strerror(errno.ENOSPC) not in str(error):

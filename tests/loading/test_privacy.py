@@ -17,6 +17,7 @@ from support import clicksift
 
 PATHS = ["planted-path", "planted-query", "planted-referrer", "planted-damage"]
 ADDRESSES = ["203.0.113.77", "77.113.0.203", "2001:db8::77", "10.77.77.77", "planted-user", "planted-name"]
+REPORT = "<!doctype html><title>clicksift report, "
 SECRETS = ["planted-password", "planted-cookie", "planted-body"]
 
 
@@ -70,7 +71,7 @@ def test_a_private_run_writes_no_path_or_address(workspace, logs):
     options = ["--domain-only", "--pseudonymize", "--client-names", logs.with_name("names.csv")]
     clicksift("load", logs / "squid.log", *options, "--exclude-client", "10.77.77.77", "-w", workspace.root)
     clicksift("run", logs, "-w", workspace.root)  # the flags are forgotten
-    assert {workspace.database, workspace.logs / "dbt.log"} < everything_in(workspace).keys()
+    assert {workspace.database, workspace.dbt_log} < everything_in(workspace).keys()
     assert found_in(workspace, [*PATHS, *ADDRESSES, *SECRETS, "news.example"]) == ["news.example"]
     top = clicksift("top", "domains", "--client", "planted-name", "-w", workspace.root)
     assert "news.example" in top.out
@@ -90,12 +91,12 @@ def test_an_open_workspace_keeps_no_secrets_and_can_be_converted(workspace, logs
     load(workspace, logs, client_names=logs.with_name("names.csv"), exclude_clients=("planted-name2",))
     kept = [word for word in PATHS + ADDRESSES if word not in ("planted-damage", "77.113.0.203")]
     assert found_in(workspace, PATHS + ADDRESSES + SECRETS) == kept
-    write(workspace.reports / "report.html", "planted-path")
-    write(workspace.logs / "dbt.log", "planted-path")
+    write(workspace.reports / "report.html", f"{REPORT} planted-path")
+    write(workspace.dbt_log, "planted-path")
     workspace.inputs.mkdir()
     with connect() as db:
         notes = "select 'planted-user' as client, 'http://a.example/planted-path' as url, 1 as verdict"
-        db.execute(f"copy ({notes}) to {literal(workspace.inputs / 'notes.parquet')}")
+        db.execute(f"copy ({notes}) to {literal(workspace.inputs / 'domain_labels.parquet')}")
 
     load(workspace, domain_only=True)
     assert found_in(workspace, PATHS + ADDRESSES) == kept[3:]
@@ -215,7 +216,7 @@ def test_forgetting_by_date_and_by_age(workspace, tmp_path):
 
 def test_a_purge_that_was_interrupted_is_finished_by_the_next_load(workspace, monkeypatch):
     load(workspace, SAMPLES / "squid.log")
-    report = write(workspace.reports / "report.html", "ann")
+    report = write(workspace.reports / "report.html", f"{REPORT} ann")
     with monkeypatch.context() as killed, pytest.raises(TypeError):
         killed.setattr("clicksift.store.enforcing.purge", None)
         store.forget(workspace, clients=["ann"])

@@ -133,9 +133,3 @@ def test_a_lost_manifest_does_not_cost_the_requests(workspace, tmp_path):
     with pytest.raises(ClicksiftError, match="is missing"):
         load(workspace, log)
     assert all(part.exists() for part in parts)
-
-
-def test_a_folder_of_the_users_is_not_taken_for_a_workspace(tmp_path):
-    mine = write(tmp_path / "tmp" / "notes.txt", "mine")
-    assert "is no workspace" in clicksift("load", write(tmp_path / "log", GOOD), "-w", tmp_path, ok=False).err
-    assert mine.exists()

@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from clicksift.database import connect, exact_path
+from clicksift.destinations import require_ending
 from clicksift.errors import ClicksiftError
+from clicksift.files import owner_only
 from clicksift.on_demand import build, read
 from clicksift.output import rows_of, unguard_cell, write_csv
 from clicksift.tables import read_table
@@ -73,11 +75,12 @@ def labelling_sheet(workspace: Workspace, count: int, progress: Progress = no_pr
 
 
 def write_sheet(sheet: pd.DataFrame, path: Path) -> None:
+    require_ending(path, ".csv", ".txt")
     text = io.StringIO()
     write_csv(text, list(sheet.columns), rows_of(sheet))
     try:
         # The mark tells Excel that the file is UTF-8.
-        with path.open("x", encoding="utf-8-sig") as file:
+        with owner_only(), path.open("x", encoding="utf-8-sig") as file:
             file.write(text.getvalue())
     except FileExistsError:
         raise ClicksiftError(f"{path} exists, and may hold your labels. Name another file with -o.") from None

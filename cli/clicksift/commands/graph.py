@@ -118,18 +118,18 @@ def export(
     from clicksift.database import open_results
     from clicksift.destinations import replacing
     from clicksift.graph.analyses import find_components
-    from clicksift.graph.subgraph import component_graph, site_graph, write_graphml
+    from clicksift.graph.subgraph import component_graph, is_a_subgraph, site_graph, write_graphml
 
     if (site is None) == (component is None):
         raise ClicksiftError("Give either --site or --component.")
-    if output.suffix.lower() not in (".graphml", ".xml"):  # Gephi goes by it, and no log is overwritten
+    if output.suffix.lower() not in (".graphml", ".xml"):  # Gephi goes by it
         raise ClicksiftError(f"The file's name must end in .graphml, and {output} does not.")
     with progress() as step:
         if component:
             find_components(Workspace(workspace), step)
         with open_results(Workspace(workspace)) as db:
             part = component_graph(db, component, min_weight) if component else site_graph(db, site or "", min_weight)
-        with replacing(output, Workspace(workspace)) as draft:
+        with replacing(output, Workspace(workspace), is_a_subgraph) as draft:
             write_graphml(part, draft)
     if as_json:
         show_json({"file": output, "n_nodes": len(part), "n_edges": part.size()})

@@ -34,6 +34,12 @@ def write_graphml(graph: "nx.DiGraph[str]", path: Path) -> None:
         nx.write_graphml_xml(graph, file, named_key_ids=True)
 
 
+def is_a_subgraph(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(2000)
+    return b"<graphml" in start and all(b'<key id="%s"' % key in start for key in (b"is_primary", b"occurrences"))
+
+
 def _subgraph(db: Connection, members: str, part: object, min_weight: int) -> "nx.DiGraph[str]":
     """Nodes are named n0, n1, … and carry their object as `label`, which Gephi shows."""
     parameters = {"part": part, "min_weight": min_weight}

@@ -1,12 +1,14 @@
 """The report: one HTML file that holds its own data, styles and scripts."""
 
 import hashlib
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from clicksift.database import literal
-from clicksift.destinations import replacing
+from clicksift.destinations import replacing, require_ending
 from clicksift.errors import ClicksiftError
+from clicksift.ownership import is_a_report
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
 
@@ -27,6 +29,8 @@ def write_report(
     from clicksift.questions.scope import open_scope
     from clicksift.report.page import render
 
+    if path:
+        require_ending(path, ".html", ".htm")
     if no_clients and filters.get("client"):
         raise ClicksiftError("A report on one client is about an individual: drop --client or --no-clients.")
     with open_scope(workspace, **filters) as scope:
@@ -38,16 +42,22 @@ def write_report(
             # A report on a part never takes the place of the whole, and its name gives no client away.
             chosen = f"{scope.describe()} {scope.zone.key}".encode()
             part = f"-{hashlib.sha256(chosen).hexdigest()[:8]}" if any(filters.values()) else ""
-            path = workspace.reports / f"report{part}{'-no-clients' if no_clients else ''}.html"
-            workspace.reports.mkdir(exist_ok=True)
-        with replacing(path, workspace) as draft:
+            path = free_name(workspace, f"report{part}{'-no-clients' if no_clients else ''}")
+            workspace.reports.mkdir(mode=0o700, exist_ok=True)
+        with replacing(path, workspace, is_a_report) as draft:
             draft.write_bytes(render(workspace, scope, shows_clients=not no_clients))
     return path
 
 
+def free_name(workspace: Workspace, stem: str) -> Path:
+    """STEM.html among the workspace's reports, or STEM-2.html where the user has a file of that name."""
+    paths = (workspace.reports / f"{stem}{f'-{n}' if n > 1 else ''}.html" for n in count(1))
+    return next(path for path in paths if not path.exists() or is_a_report(path))
+
+
 def refresh_report(workspace: Workspace, memory_limit: str | None = None, progress: Progress = no_progress) -> Path:
     """The workspace's report on everything, written again only if the results or settings are newer."""
-    path = workspace.reports / "report.html"
+    path = free_name(workspace, "report")
     sources = [source for source in (workspace.database, workspace.settings_file) if source.exists()]
     if path.exists() and all(source.stat().st_mtime_ns < path.stat().st_mtime_ns for source in sources):
         return path

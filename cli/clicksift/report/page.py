@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import os
+import tempfile
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -11,7 +13,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from clicksift import units
-from clicksift.destinations import replacing
+from clicksift.files import replace_text
 from clicksift.project import defaults
 from clicksift.questions.scope import Scope
 from clicksift.report.activity import add_activity
@@ -35,7 +37,7 @@ def render(workspace: Workspace, scope: Scope, *, shows_clients: bool) -> bytes:
     build = read_build(scope.db)
     facts = {
         "settings": defaults() | (build.variables if build else {}),
-        "is_synthetic": workspace.demo.exists(),
+        "is_synthetic": workspace.is_demo,
     }
     for thrift in (1, 3, 10, 100):
         content = Content(workspace, scope, shows_clients, thrift, dict(facts))
@@ -86,13 +88,13 @@ def asset(name: str) -> str:
 def vega(workspace: Workspace) -> str:
     """Vega, Vega-Lite and Vega-Embed as one script. Bundling takes a second, so the workspace keeps it."""
     kept = workspace.cache / f"vega-{version('vl-convert-python')}.js"
-    if kept.exists():
+    if os.access(kept, os.R_OK):
         return kept.read_text(encoding="utf-8")
     import vl_convert
 
     script = vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
     with suppress(OSError):  # a workspace that is read-only can still be reported on
-        workspace.cache.mkdir(exist_ok=True)
-        with replacing(kept, workspace) as draft:
-            draft.write_text(script, encoding="utf-8")
+        workspace.cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=workspace.cache) as scratch:
+            replace_text(kept, script, Path(scratch))
     return script

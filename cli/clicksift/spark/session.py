@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from clicksift.environment import changed_environment
 from clicksift.errors import ClicksiftError
 from clicksift.memory import memory_budget
+from clicksift.ownership import spark_folders
 from clicksift.project import place_name
 from clicksift.workspace import Workspace
 
@@ -42,8 +43,9 @@ def require_spark(workspace: Workspace, address: str) -> None:
 def own_folder(workspace: Workspace) -> Path:
     """Spark's catalogue holds absolute paths, so a workspace that was moved or copied starts a new one."""
     folder = workspace.spark.resolve() / place_name(workspace.root)
-    for other in set(folder.parent.glob("*")) - {folder}:
-        shutil.rmtree(other)
+    for other in spark_folders(workspace):
+        if other.name != folder.name:
+            shutil.rmtree(other)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
@@ -84,9 +86,8 @@ def spark_session(workspace: Workspace, address: str, memory_limit: str | None) 
     from pyspark.sql import SparkSession
 
     address = address or "local[*]"
-    workspace.logs.mkdir(exist_ok=True)
     # Only the given address may decide where the requests go.
-    variables = {"SPARK_REMOTE": None, "CLICKSIFT_SPARK_LOG": str(workspace.logs.absolute() / "spark.log")}
+    variables = {"SPARK_REMOTE": None, "CLICKSIFT_SPARK_LOG": str(workspace.spark_log.absolute())}
     builder = SparkSession.Builder()
     if address.startswith(CONNECT):
         variables["SPARK_REMOTE"] = address

@@ -1,9 +1,10 @@
 """The workspace's Parquet store of loaded requests. docs/workspace.md explains how it is kept."""
 
 from clicksift.load_options import LoadOptions
+from clicksift.store.committing import changing
 from clicksift.store.forgetting import forget
 from clicksift.store.loading import load
-from clicksift.store.manifest import Snapshot, changing, snapshot, stored_client
+from clicksift.store.manifest import Snapshot, snapshot, stored_client
 from clicksift.store.purging import replacing_results
 from clicksift.store.summary import LoadReport, describe
 

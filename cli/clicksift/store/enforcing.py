@@ -10,7 +10,8 @@ from clicksift.formats.columns import chosen_columns
 from clicksift.privacy import ALWAYS, Policy, as_network, make_table, pseudonym, tidy_client, tidy_domain
 from clicksift.settings import Settings, days_in
 from clicksift.store import names
-from clicksift.store.manifest import REQUESTS, Manifest, Part, commit
+from clicksift.store.committing import commit
+from clicksift.store.manifest import REQUESTS, Manifest, Part
 from clicksift.store.parts import rewrite, write_file
 from clicksift.store.purging import clear_results, purge
 from clicksift.store.summary import LoadReport
@@ -97,7 +98,7 @@ def remove(
         n_rows, n_allowed = (db.execute(f"select count(*) from {rows}").fetchall() for rows in (part, allowed))
         return allowed if n_allowed != n_rows else None
 
-    rewrite(workspace.store, manifest, parts, change)
+    rewrite(workspace, manifest, parts, change)
     n_removed = n_before - sum(manifest.counts(REQUESTS).values())
     manifest.must_purge |= changes_rows or n_removed > 0
     return n_removed
@@ -117,7 +118,7 @@ def publish(
     if file_names != old_names:
         with connect(spills=False) as db:
             make_table(db, "files", {"file_id": "varchar", "file": "varchar"}, file_names.items())
-            manifest.file_names = write_file(db, workspace.store, "files", "files")
+            manifest.file_names = write_file(db, workspace, "files", "files")
     commit(workspace, manifest)
     if manifest.must_purge:
         report.notes += purge(workspace, policy)

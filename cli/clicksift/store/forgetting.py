@@ -10,8 +10,9 @@ from clicksift.errors import ClicksiftError
 from clicksift.privacy import ALWAYS, Policy, clients_of, tidy_client
 from clicksift.settings import read_settings, suggestion, write_settings
 from clicksift.store import names
+from clicksift.store.committing import changing
 from clicksift.store.enforcing import enforce, policy_of, publish, remove
-from clicksift.store.manifest import REQUESTS, Manifest, changing, read_manifest, require_store
+from clicksift.store.manifest import REQUESTS, Manifest, read_manifest, require_store
 from clicksift.store.matching import WIDTH, n_alike
 from clicksift.store.opening import LogFile
 from clicksift.store.parts import drop_lines, scan
@@ -118,10 +119,10 @@ def unload(workspace: Workspace, manifest: Manifest, file_id: str) -> int:
     }
     own = sums.pop(file_id)
     n_kept = max((n_alike(own, other) for other in sums.values()), default=0)
-    drop_lines(workspace.store, manifest, file_id, after=n_kept)
+    drop_lines(workspace, manifest, file_id, after=n_kept)
     if n_kept > source.n_shared:
         source.n_lines, source.cut_length, source.seen, source.last_row = n_kept, 0, {}, ""
-        source.checksums = write_checksums(workspace.store, own[: n_kept * WIDTH])
+        source.checksums = write_checksums(workspace, own[: n_kept * WIDTH])
     else:
         del manifest.sources[file_id]
     manifest.must_purge = True

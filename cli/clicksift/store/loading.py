@@ -12,8 +12,9 @@ from clicksift.formats.columns import chosen_columns
 from clicksift.load_options import LoadOptions, bytes_in
 from clicksift.settings import read_settings, write_settings
 from clicksift.store import names, summary
+from clicksift.store.committing import changing
 from clicksift.store.enforcing import enforce, policy_of, publish
-from clicksift.store.manifest import REJECTS, REQUESTS, changing, has_store, read_manifest, require_store
+from clicksift.store.manifest import REJECTS, REQUESTS, has_store, read_manifest, require_store
 from clicksift.store.matching import digest
 from clicksift.store.opening import LogFile, find_logs
 from clicksift.store.parts import Writer, compact
@@ -60,7 +61,7 @@ def load(
 
         old_parts = {part.name for part in manifest.parts}
         memory = bytes_in(options.memory_limit) if options.memory_limit else None
-        with closing(Writer(workspace.store, manifest, policy, memory)) as writer:
+        with closing(Writer(workspace, manifest, policy, memory)) as writer:
             read_all(Reader(Sources(writer), options, policy.settings, progress), files, report)
         new_parts = [part for part in manifest.parts_of(REQUESTS) if part.name not in old_parts]
         if not has_store(workspace) and not new_parts:
@@ -68,7 +69,7 @@ def load(
         if report.loaded:
             report.crowds = summary.find_crowds(workspace, new_parts)
         report.n_stored = sum(manifest.counts(REQUESTS).values())
-        compact(workspace.store, manifest)
+        compact(workspace, manifest)
         write_settings(workspace, policy.settings)
         publish(workspace, manifest, policy, file_names, report, will_analyse=will_analyse)
         return report

@@ -3,15 +3,11 @@
 import hashlib
 import json
 import secrets
-import shutil
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from clicksift.errors import ClicksiftError
-from clicksift.files import flush, replace_text
 from clicksift.formats.base import Detail, Reading
 from clicksift.privacy import pseudonym, tidy_client
 from clicksift.workspace import Workspace
@@ -77,6 +73,12 @@ class Manifest:
     client_names: str = ""
     client_names_digest: str = ""
 
+    @property
+    def files(self) -> set[str]:
+        """All that it names in the store."""
+        names = {self.file_names, self.client_names, *(part.name for part in self.parts)}
+        return (names | {source.checksums for source in self.sources.values()}) - {""}
+
     def parts_of(self, table: str) -> list[Part]:
         return [part for part in self.parts if part.table == table]
 
@@ -134,52 +136,9 @@ def read_manifest(workspace: Workspace) -> Manifest:
         raise ClicksiftError(f"{workspace.store / MANIFEST} is damaged. Restore it from a backup.") from None
 
 
-def new_name(kind: str, suffix: str = "parquet") -> str:
-    return f"{kind}-{secrets.token_hex(8)}.{suffix}"
-
-
-def commit(workspace: Workspace, manifest: Manifest) -> None:
-    if manifest == read_manifest(workspace):
-        return
-    flush(workspace.store)
-    replace_text(workspace.store / MANIFEST, json.dumps(asdict(manifest)), workspace.scratch)
-    sweep(workspace)
-
-
-def sweep(workspace: Workspace) -> None:
-    """Delete what the manifest no longer names, or what a writer left before it could name it."""
+def has_requests_from(workspace: Workspace, path: Path) -> bool:
     manifest = read_manifest(workspace)
-    named = {MANIFEST, manifest.file_names, manifest.client_names, *(part.name for part in manifest.parts)}
-    named |= {source.checksums for source in manifest.sources.values()}
-    for path in workspace.store.glob("*-????????????????.*"):
-        if path.name not in named:
-            path.unlink()
-
-
-@contextmanager
-def changing(workspace: Workspace) -> Iterator[None]:
-    """Be the only writer. A failure leaves the store as last committed, and a new workspace not at all."""
-    missing = [folder for folder in (workspace.root, *workspace.root.parents) if not folder.exists()]
-    before = set() if missing else set(workspace.root.iterdir())
-    with workspace.writing():
-        is_new = not (workspace.store / MANIFEST).exists()
-        if is_new and any(workspace.store.glob("*.parquet")):
-            raise ClicksiftError(f"{workspace.store / MANIFEST} is missing. Restore it from a backup.")
-        sweep(workspace)
-        try:
-            if is_new:
-                workspace.store.mkdir(mode=0o700, exist_ok=True)
-                commit(workspace, Manifest())
-            yield
-        except BaseException:
-            sweep(workspace)
-            if not has_store(workspace):
-                for path in set(workspace.root.iterdir()) - before:
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
-                for folder in missing:
-                    with suppress(OSError):
-                        folder.rmdir()
-            raise
+    return any(Path(manifest.sources[file_id].name).resolve() == path for file_id in manifest.counts(REQUESTS))
 
 
 def snapshot(workspace: Workspace) -> Snapshot:

@@ -48,7 +48,7 @@ def read_leases(workspace: Workspace, manifest: Manifest) -> list[Lease]:
 def write_leases(workspace: Workspace, manifest: Manifest, leases: list[Lease]) -> None:
     with connect(spills=False) as db:
         make_table(db, "leases", COLUMNS, map(astuple, leases))
-        manifest.client_names = write_file(db, workspace.store, "names", "leases") if leases else ""
+        manifest.client_names = write_file(db, workspace, "names", "leases") if leases else ""
 
 
 def replace_names(workspace: Workspace, manifest: Manifest, policy: Policy, path: Path) -> None:

@@ -87,12 +87,17 @@ def find_logs(logs: Sequence[str | Path], workspace: Workspace) -> list[LogFile]
 
 
 def files_in(path: Path, workspace: Workspace) -> Iterator[Path]:
-    """Without hidden files, and without the files of this workspace or any other."""
+    """Without hidden files, other workspaces, and this workspace's own files."""
     if path.is_dir():
-        if not (Workspace(path).store / "manifest.json").exists() and path.resolve() != workspace.root.resolve():
-            for inner in sorted(path.iterdir()):
-                if not inner.name.startswith(".") and not (inner.is_symlink() and inner.is_dir()):
-                    yield from files_in(inner, workspace)
+        if path.resolve() == workspace.root.resolve():
+            own = {workspace.settings_file, workspace.database, workspace.clusters}
+            own |= {workspace.store, workspace.inputs, workspace.reports, workspace.spark}
+            entries = set(path.iterdir()) - {path / entry.name for entry in own}
+        else:
+            entries = set() if (Workspace(path).store / "manifest.json").exists() else set(path.iterdir())
+        for inner in sorted(entries):
+            if not inner.name.startswith(".") and not (inner.is_symlink() and inner.is_dir()):
+                yield from files_in(inner, workspace)
     elif path.is_file() and workspace.store.resolve() != path.resolve().parent:
         yield path
 

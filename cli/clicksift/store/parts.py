@@ -15,7 +15,9 @@ from clicksift.errors import ClicksiftError
 from clicksift.files import flush
 from clicksift.privacy import Policy
 from clicksift.store import rows
-from clicksift.store.manifest import REJECTS, REQUESTS, Manifest, Part, new_name
+from clicksift.store.committing import new_file
+from clicksift.store.manifest import REJECTS, REQUESTS, Manifest, Part
+from clicksift.workspace import Workspace
 
 MAX_BATCH_BYTES = 48 * 2**20
 MEMORY_PER_BYTE = 16
@@ -30,54 +32,56 @@ def scan(store: Path, names: Iterable[str]) -> str:
     return f"read_parquet([{paths}], hive_partitioning = false)"
 
 
-def write_file(db: Connection, store: Path, kind: str, query: str) -> str:
-    path = store / new_name(kind)
+def write_file(db: Connection, workspace: Workspace, kind: str, query: str) -> str:
+    path = new_file(workspace, kind)
     layout = "compression zstd, compression_level 1, parquet_version v2, write_bloom_filter false"
     try:
         db.execute(f"copy (from {query}) to {literal(path.absolute())} ({layout})")
     except duckdb.IOException as error:
-        raise ClicksiftError(f"Cannot write to {store}, which is unchanged: {error}") from None
+        raise ClicksiftError(f"Cannot write to {workspace.store}, which is unchanged: {error}") from None
     flush(path)
     return path.name
 
 
-def write_part(db: Connection, store: Path, table: str, query: str) -> list[Part]:
+def write_part(db: Connection, workspace: Workspace, table: str, query: str) -> list[Part]:
     """One part, or none for no rows."""
-    name = write_file(db, store, table, query)
+    name = write_file(db, workspace, table, query)
     facts = "epoch_us(min(ts)), epoch_us(max(ts)), list(distinct detail)" if table == REQUESTS else "0, 0, []"
-    found = db.execute(f"select file_id, count(*), {facts} from {scan(store, [name])} group by 1 order by 1").fetchall()
+    found = db.execute(
+        f"select file_id, count(*), {facts} from {scan(workspace.store, [name])} group by 1 order by 1"
+    ).fetchall()
     files = {file_id: numbers for file_id, *numbers, _ in found}
     return [Part(name, table, files, sorted({detail for row in found for detail in row[-1]}))] if files else []
 
 
 def rewrite(
-    store: Path, manifest: Manifest, parts: Iterable[Part], change: Callable[[Connection, str], str | None]
+    workspace: Workspace, manifest: Manifest, parts: Iterable[Part], change: Callable[[Connection, str], str | None]
 ) -> None:
     """Replace each part by what `change` selects from it, or leave it where that gives None."""
     for part in list(parts):
         with connect(spills=False) as db:
-            if query := change(db, scan(store, [part.name])):
+            if query := change(db, scan(workspace.store, [part.name])):
                 place = manifest.parts.index(part)
-                manifest.parts[place : place + 1] = write_part(db, store, part.table, query)
+                manifest.parts[place : place + 1] = write_part(db, workspace, part.table, query)
 
 
-def drop_lines(store: Path, manifest: Manifest, file_id: str, after: int = 0) -> None:
+def drop_lines(workspace: Workspace, manifest: Manifest, file_id: str, after: int = 0) -> None:
     dropped = f"file_id = {literal(file_id)} and line_number > {after}"
 
     def without(db: Connection, part: str) -> str | None:
         has_any = db.execute(f"select 1 from {part} where {dropped} limit 1").fetchall()
         return f"(from {part} where not ({dropped}))" if has_any else None
 
-    rewrite(store, manifest, [part for part in manifest.parts if file_id in part.files], without)
+    rewrite(workspace, manifest, [part for part in manifest.parts if file_id in part.files], without)
 
 
-def compact(store: Path, manifest: Manifest) -> None:
+def compact(workspace: Workspace, manifest: Manifest) -> None:
     """Frequent small loads would otherwise leave thousands of files for every model to open."""
     for table in (REQUESTS, REJECTS):
         while len(small := [x for x in manifest.parts_of(table) if x.n_rows < SMALL_PART_ROWS]) > MAX_SMALL_PARTS:
             joined = small[: MAX_SMALL_PARTS + 1]
             with connect(spills=False) as db:
-                merged = write_part(db, store, table, scan(store, [part.name for part in joined]))
+                merged = write_part(db, workspace, table, scan(workspace.store, [part.name for part in joined]))
             manifest.parts = [part for part in manifest.parts if part not in joined] + merged
 
 
@@ -96,8 +100,8 @@ Tally = tuple[str, int, bool]
 class Writer:
     """Gathers the pieces that are read alike into batches, and turns each into parts on a core of its own."""
 
-    def __init__(self, store: Path, manifest: Manifest, policy: Policy, memory: int | None) -> None:
-        self.store, self.manifest, self.policy = store, manifest, policy
+    def __init__(self, workspace: Workspace, manifest: Manifest, policy: Policy, memory: int | None) -> None:
+        self.workspace, self.store, self.manifest, self.policy = workspace, workspace.store, manifest, policy
         memory = memory or 4 * 2**30
         self.n_workers = max(1, min(os.cpu_count() or 1, 8, memory // 2**28))
         self.batch_bytes = max(2**20, min(MAX_BATCH_BYTES, memory // (self.n_workers * MEMORY_PER_BYTE)))
@@ -165,9 +169,9 @@ class Writer:
         ).fetchall()
         requests = rows.storable(db, self.policy)
         rejects = f"(select file_id, line_number, reason from parsed where reason != {rows.IGNORED})"
-        parts = write_part(db, self.store, REQUESTS, requests)
+        parts = write_part(db, self.workspace, REQUESTS, requests)
         if db.execute(f"from {rejects} limit 1").fetchall():
-            parts += write_part(db, self.store, REJECTS, rejects)
+            parts += write_part(db, self.workspace, REJECTS, rejects)
         db.execute("drop table parsed")
         return parts, tallies
 

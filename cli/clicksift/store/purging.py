@@ -9,36 +9,28 @@ from pathlib import Path
 from clicksift import results
 from clicksift.database import connect, exact_path, identifier, literal
 from clicksift.errors import ClicksiftError
-from clicksift.files import flush
+from clicksift.files import put_in_place
+from clicksift.ownership import own_reports, spark_folders, withdraw
 from clicksift.privacy import Policy
-from clicksift.store.manifest import commit, read_manifest
+from clicksift.store.committing import commit
+from clicksift.store.manifest import read_manifest
 from clicksift.store.summary import first_few
 from clicksift.workspace import Workspace
 
 
 def purge(workspace: Workspace, policy: Policy) -> list[str]:
     """Clean all but the results. Returns notes on what was deleted, and on the user's own, which was left."""
-    reports = [path for path in workspace.reports.rglob("*") if path.is_file()]
-    reports += [path for path in workspace.root.glob("*.html") if b"clicksift" in path.read_bytes()]
-    for path in [*reports, *workspace.logs.glob("*.log*")]:
-        path.unlink()
-    shutil.rmtree(workspace.spark, ignore_errors=True)
-    for path in workspace.inputs.glob("*.parquet"):
+    reports = own_reports(workspace)
+    for path in reports:
+        withdraw(workspace, path)
+    for path in (workspace.dbt_log, workspace.dbt_log.with_suffix(".log.1"), workspace.spark_log):
+        path.unlink(missing_ok=True)
+    for folder in spark_folders(workspace):
+        shutil.rmtree(folder)
+    for path in workspace.input_files:
         clean_input(workspace, policy, path)
     results.drop_unused_copies(workspace)
-    tables = users_tables(workspace)
-    ours = {
-        workspace.store,
-        workspace.inputs,
-        workspace.reports,
-        workspace.logs,
-        workspace.cache,
-        workspace.demo,
-        workspace.clusters,
-    }
-    ours |= {Path(f"{workspace.database}.{suffix}") for suffix in ("wal", "tmp")}
-    ours |= {workspace.scratch, workspace.settings_file, workspace.database, workspace.root / ".lock"}
-    others = sorted(path.name for path in workspace.root.iterdir() if path not in ours)
+    tables, others = users_tables(workspace), users_files(workspace)
     clusters = workspace.clusters.read_text().splitlines() if workspace.clusters.exists() else []
     notes = {
         "Deleted these reports, which held the old data": [path.name for path in reports],
@@ -47,6 +39,16 @@ def purge(workspace: Workspace, policy: Policy) -> list[str]:
         "Not cleaned until an analysis there has replaced them: Spark's tables in the schemas": clusters,
     }
     return [f"{what}: {', '.join(first_few(found, 50))}." for what, found in notes.items() if found]
+
+
+def users_files(workspace: Workspace) -> list[str]:
+    """What else lies in the workspace, and in those of its folders where the user may leave a copy."""
+    shared = {workspace.inputs, workspace.reports, workspace.spark}
+    ours = {workspace.store, workspace.private, workspace.settings_file, workspace.clusters, *workspace.input_files}
+    ours |= {Path(f"{workspace.database}{suffix}") for suffix in ("", ".wal", ".tmp")}
+    ours |= {workspace.demo} if workspace.is_demo else set()
+    found = {path for folder in (workspace.root, *shared) for path in folder.glob("*")}
+    return sorted(str(path.relative_to(workspace.root)) for path in found - shared - ours)
 
 
 def users_tables(workspace: Workspace) -> list[str]:
@@ -90,8 +92,9 @@ def clear_results(workspace: Workspace) -> None:
         results.swap_in(workspace, emptied)
     else:
         Path(f"{workspace.database}.wal").unlink(missing_ok=True)
-        workspace.database.unlink()
-    shutil.rmtree(f"{workspace.database}.tmp", ignore_errors=True)
+        withdraw(workspace, workspace.database)
+    for spilled in workspace.root.glob(f"{workspace.database.name}.tmp/duckdb_temp_*"):
+        spilled.unlink()
 
 
 def clean_input(workspace: Workspace, policy: Policy, path: Path) -> None:
@@ -109,5 +112,4 @@ def clean_input(workspace: Workspace, policy: Policy, path: Path) -> None:
         rows = policy.disguised(db, policy.allowed(db, f"(select {', '.join(['*', *absent])} from {source})"))
         draft = workspace.scratch / path.name
         db.execute(f"copy (select {', '.join(map(identifier, columns))} from {rows}) to {literal(draft.absolute())}")
-    flush(draft)
-    draft.replace(path)
+    put_in_place(draft, path)

@@ -7,10 +7,12 @@ from pathlib import Path
 from clicksift.errors import ClicksiftError
 from clicksift.files import flush
 from clicksift.formats.base import Reading
-from clicksift.store.manifest import Source, new_name
+from clicksift.store.committing import new_file
+from clicksift.store.manifest import Source
 from clicksift.store.matching import WIDTH, Comparison, Parting, digest, share_a_run
 from clicksift.store.opening import LogFile
 from clicksift.store.parts import Writer, drop_lines
+from clicksift.workspace import Workspace
 
 MAX_REMEMBERED_PATHS = 8
 
@@ -23,8 +25,8 @@ def signature(path: Path | None) -> str:
     return digest(ascii((path.resolve(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode())
 
 
-def write_checksums(store: Path, sums: bytes) -> str:
-    path = store / new_name("lines", "bin")
+def write_checksums(workspace: Workspace, sums: bytes) -> str:
+    path = new_file(workspace, "lines", "bin")
     path.write_bytes(sums)
     flush(path)
     return path.name
@@ -68,7 +70,7 @@ class Sources:
 
     def drop_lines(self, file_id: str, after: int) -> None:
         self.writer.finish(file_id)
-        drop_lines(self.writer.store, self.writer.manifest, file_id, after)
+        drop_lines(self.writer.workspace, self.writer.manifest, file_id, after)
 
     def start(self, source: Source, parting: Parting | None, sums: bytes, lookahead: int) -> tuple[str, int]:
         """The source that takes a file's new lines, and the first line to read into it."""
@@ -102,7 +104,7 @@ class Sources:
     def end(self, file_id: str, n_lines: int, sums: bytes, cut_length: int = 0) -> None:
         source = self.by_id[file_id]
         source.n_lines, source.cut_length = n_lines, cut_length
-        source.checksums = write_checksums(self.writer.store, sums)
+        source.checksums = write_checksums(self.writer.workspace, sums)
 
     def rename(self, file_id: str, log: LogFile) -> None:
         """Follow a file that was renamed, but not one that was copied."""

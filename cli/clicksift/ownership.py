@@ -1,0 +1,91 @@
+"""The record of the files that clicksift wrote, which are the only ones that it replaces or deletes."""
+
+import hashlib
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from clicksift.files import copy_access, put_in_place
+from clicksift.workspace import Workspace
+
+REPORT_NAME = re.compile(r"report(-[0-9a-f]{8})?(-no-clients)?(-\d+)?\.html")
+
+
+def record(workspace: Workspace, path: Path, draft: Path) -> None:
+    """Note that `path` is about to be `draft`. A file that is changed afterwards is the user's."""
+    place = _place(workspace, path)
+    is_report = place.is_relative_to(workspace.reports.name) or (not place.is_absolute() and is_a_report(draft))
+    entry = {"sha256": _digest(draft), "report": str(place) if is_report else None}
+    with suppress(OSError):  # a workspace that is read-only can still be exported from
+        workspace.written.mkdir(parents=True, exist_ok=True)
+        _entry(workspace, path, "json").write_text(json.dumps(entry))
+
+
+def is_recorded(workspace: Workspace, path: Path) -> bool:
+    return path.is_file() and _read(_entry(workspace, path, "json")).get("sha256") == _digest(path)
+
+
+def is_a_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(2000)
+    return start.startswith(b"<!doctype html>") and b"<title>clicksift report, " in start
+
+
+def own_reports(workspace: Workspace) -> list[Path]:
+    """The reports that clicksift wrote within the workspace, and whatever else it wrote to `reports/`."""
+    named = [path for path in workspace.reports.glob("*") if REPORT_NAME.fullmatch(path.name) and is_a_report(path)]
+    places = filter(None, (_read(entry).get("report") for entry in workspace.written.glob("*.json")))
+    chosen = [path for place in places if is_recorded(workspace, path := workspace.root / place)]
+    return sorted({*named, *chosen})
+
+
+def spark_folders(workspace: Workspace) -> list[Path]:
+    """Those that a local Spark worked in. Each has the log settings that it was started with."""
+    settings = workspace.spark.glob("????????????/log4j2.properties")
+    return [path.parent for path in settings if b"CLICKSIFT_SPARK_LOG" in path.read_bytes()]
+
+
+def withdraw(workspace: Workspace, path: Path) -> None:
+    """Delete a file that may be written again, and keep its mode for then."""
+    workspace.written.mkdir(exist_ok=True)
+    (stand_in := _entry(workspace, path, "mode")).touch()
+    copy_access(path, stand_in)
+    path.unlink()
+    _entry(workspace, path, "json").unlink(missing_ok=True)
+
+
+def publish_file(workspace: Workspace, draft: Path, path: Path) -> None:
+    """Give a finished file its name, with the mode of the last file of that name."""
+    stand_in = _entry(workspace, path, "mode")
+    was_withdrawn = not path.exists() and os.path.exists(stand_in)  # noqa: PTH110  (the folder may be another user's)
+    put_in_place(draft, path)
+    if was_withdrawn:
+        copy_access(stand_in, path)
+        stand_in.unlink()
+
+
+def _place(workspace: Workspace, path: Path) -> Path:
+    """Relative where it is within the workspace, which can be moved."""
+    target, root = path.resolve(), workspace.root.resolve()
+    return target.relative_to(root) if target.is_relative_to(root) else target
+
+
+def _entry(workspace: Workspace, path: Path, kind: str) -> Path:
+    """One for each file, since reports and exports are written without the workspace's lock."""
+    return workspace.written / f"{hashlib.sha256(os.fsencode(_place(workspace, path))).hexdigest()[:16]}.{kind}"
+
+
+def _read(entry: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(entry.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
