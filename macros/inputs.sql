@@ -34,6 +34,12 @@
 {% endmacro %}
 
 
+{# A size or duration, or null where a broken counter wrote it. Sums of such values would overflow. #}
+{% macro believable(column, value) -%}
+    case when {{ value }} between 0 and {{ 366 * 86400000 if column == 'duration_ms' else 10 ** 12 }} then {{ value }} end
+{%- endmacro %}
+
+
 {# The logs with every column that the models know. The workspace's store has them already. #}
 {% macro read_logs() -%}
     {%- if has_input('files') -%}
@@ -78,12 +84,13 @@
             cast(ts as timestamp) as ts,
             cast(client as string) as client,
             coalesce({{ host_of('domain') ~ ',' if 'domain' in present }} {{ host_of(url) }}, '(server)') as domain,
-            {{ without_passwords(url) }} as url,
+            {{ without_secrets(url) }} as url,
             {{ 'coalesce(is_blocked, false)' if 'is_blocked' in present else 'false' }} as is_blocked,
             {%- for column, type in optional_columns().items() %}
             {%- set value = 'cast(' ~ (column if column in present else 'null') ~ ' as ' ~ type ~ ')' %}
             {%- set value = 'nullif(' ~ value ~ ", '')" if type == 'string' else value %}
-            {{ without_passwords(value) if column == 'referrer' else value }} as {{ column }},
+            {%- set value = believable(column, value) if type == 'bigint' else value %}
+            {{ without_secrets(value) if column == 'referrer' else value }} as {{ column }},
             {%- endfor %}
             cast(null as string) as address,
             case when {{ "record_type = 'dns'" if 'record_type' in present else 'false' }}

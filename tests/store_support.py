@@ -1,13 +1,17 @@
 """Helpers for tests of loading. Most read the store itself, which spares running dbt."""
 
+import io
 import random
+import time
 from datetime import UTC, datetime
+from unittest import mock
 
 from clicksift import store
-from clicksift.database import connect, exact_path
+from clicksift.database import connect, exact_path, literal
 from clicksift.dbt import Dbt
 from clicksift.pipeline import source_variables
 from clicksift.project import defaults
+from clicksift.results import qualified, relations
 from clicksift.workspace import Workspace
 from support import ROOT
 
@@ -75,3 +79,47 @@ def squid_moments(seed, n_moments):
         ]
         moments.append(lines + lines[-1:] * (rng.random() < 0.2) + ["damaged\n"] * (rng.random() < 0.1))
     return moments
+
+
+def everything_in(workspace):
+    """Each file's name and bytes, and what Parquet files and databases hold once decoded."""
+    texts = {}
+    for path in filter(lambda path: path.is_file(), workspace.root.rglob("*")):
+        data, rows = path.read_bytes(), []
+        if data.startswith(b"PAR1"):
+            with connect() as db:
+                rows = db.execute("from read_parquet(?)", [exact_path(path)]).fetchall()
+        elif data[8:12] == b"DUCK":
+            with connect(path, read_only=True) as db:
+                tables = [relation for relation, kind in relations(db).items() if kind == "table"]
+                rows = [db.execute(f"select columns(*)::varchar from {qualified(x)}").fetchall() for x in tables]
+        texts[path] = f"{path.relative_to(workspace.root)} {data.decode('latin-1')} {rows}"
+    return texts
+
+
+def found_in(workspace, planted):
+    texts = everything_in(workspace).values()
+    return [word for word in planted if any(word in text for text in texts)]
+
+
+def combined_line(second, client="192.0.2.1", path="/", user="-"):
+    stamp = f"{datetime.fromtimestamp(START + second, UTC):%d/%b/%Y:%H:%M:%S +0000}"
+    return f'{client} - {user} [{stamp}] "GET {path} HTTP/1.1" 200 512 "-" "Reader"\n'
+
+
+def days_ago(n_days):
+    """As the seconds that `squid_line` takes."""
+    return int(time.time() - START - n_days * 86400)
+
+
+def parquet(path, select):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with connect() as db:
+        db.execute(f"copy ({select}) to {literal(path)} (format parquet, row_group_size 2048)")
+    return path
+
+
+def piped(workspace, content, **options):
+    data = content if isinstance(content, bytes) else content.encode()
+    with mock.patch("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data)))):
+        return load(workspace, "-", **options)

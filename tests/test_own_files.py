@@ -19,7 +19,7 @@ FOREIGN = [
     *("logs/access.log.1", "logs/dbt.log", "logs/spark.log", "tmp/notes.txt", "tmp/target/a", "cache/notes.txt"),
     *("reports/report.html", "reports/2025/january.html", "reports/report-0123abcd.html", "inputs/broken.parquet"),
     *("spark/job.py", "spark/0123456789ab/log4j2.properties", "synthetic/notes.txt", ".clicksift/notes.txt"),
-    *("store/notes.txt", "store/requests-0123456789abcdef.txt", "store/backup-of-sixteen-chars.zip"),
+    *("store/notes.txt", "store/requests-0123456789abcdef.txt", "store/requests-0123456789abcdef.parquet"),
 ]
 
 
@@ -60,7 +60,7 @@ def assert_intact_after_each(commands, folder):
 
 def test_foreign_files_outlive_the_commands_that_change_the_store(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    commands = ["load missing.log", "load logs", "load . --keep 3d", "forget --client 192.0.2.1", "status"]
+    commands = ["load missing.log", "load logs", "load . --keep 3d", "forget --client 192.0.2.1", "status", "repair"]
     assert_intact_after_each([*commands, "load --domain-only --pseudonymize"], tmp_path)
 
 
@@ -101,10 +101,10 @@ def test_forgetting_deletes_our_reports_and_names_the_users_copies(demo_copy):
     for export in (ours[2], demo_copy.root / "visits.csv", demo_copy.reports / "edited.csv"):
         clicksift("export", "visits", "-o", export, "-w", demo_copy.root)
     write(demo_copy.reports / "edited.csv", "annotated")
-    shutil.copy(ours[0], demo_copy.reports / "march.html")
+    shutil.copy(ours[0], demo_copy.reports / "report-20260301.html")
     summary = store.describe(store.forget(demo_copy, clients=["laptop-01"]))
     assert not any(path.exists() for path in ours)
-    assert f"files in {demo_copy.root}: reports/edited.csv, reports/march.html, visits.csv." in summary
+    assert f"files in {demo_copy.root}: reports/edited.csv, reports/report-20260301.html, visits.csv." in summary
 
 
 @pytest.mark.parametrize(
@@ -130,6 +130,17 @@ def test_an_output_replaces_only_an_output_and_keeps_its_mode(name, command, dem
     before = path.stat().st_ino
     clicksift(*command.split(), "-o", path, "-w", demo_copy.root)
     assert (mode(path), path.stat().st_ino != before) == (0o644, True)
+
+
+def test_an_output_that_the_user_has_changed_is_the_users(demo_copy, tmp_path):
+    clicksift("export", "clicks", "-o", export := tmp_path / "clicks.csv", "-w", demo_copy.root)
+    changed = {path: path.read_bytes() + b"my notes\n" for path in (export, demo_copy.reports / "report.html")}
+    for path, content in changed.items():
+        path.write_bytes(content)
+    clicksift("export", "clicks", "-o", export, "-w", demo_copy.root, ok=False)
+    assert "report-2.html" in clicksift("report", "-w", demo_copy.root).err
+    store.forget(demo_copy, clients=["laptop-01"])
+    assert {path: path.read_bytes() for path in (export, *demo_copy.reports.iterdir())} == changed
 
 
 def test_a_loaded_log_is_no_export_whatever_its_columns(demo_copy, tmp_path):

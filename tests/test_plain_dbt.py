@@ -10,7 +10,8 @@ import pytest
 
 from clicksift.database import connect
 from clicksift.synthetic import write_log
-from clicksift.urls import without_passwords
+from clicksift.workspace import Workspace
+from store_support import load, stored
 from support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -67,7 +68,7 @@ def test_build_passes_every_model_and_test_and_docs_generate(logs, tmp_path):
     assert (tmp_path / "index.html").is_file()
 
 
-def test_passwords_leave_urls_as_they_do_in_the_loader(tmp_path):
+def test_secrets_and_absurd_sizes_go_as_they_do_in_the_loader(tmp_path):
     urls = [
         "https://me:planted@a.example/x",
         "me:planted@a.example/x",
@@ -75,12 +76,14 @@ def test_passwords_leave_urls_as_they_do_in_the_loader(tmp_path):
         "https://a.example/?Password=planted&q=me@b.example",
     ]
     with connect() as db:
-        db.execute("create table log as select now()::timestamp as ts, 'a' as client, unnest(?) as url", [urls])
+        columns = f"now()::timestamp as ts, 'a' as client, unnest(?) as url, {2**63 - 1} as bytes_down"
+        db.execute(f"create table log as select {columns}", [urls])
         db.table("log").write_parquet(str(tmp_path / "log.parquet"))
-        loaded = db.execute(f"select {without_passwords('url')} from log order by 1").fetchall()
+    load(workspace := Workspace(tmp_path / "workspace"), tmp_path / "log.parquet")
+    loaded = stored(workspace, "url, bytes_down", "1")
     dbt("run --select stg_log_rows", tmp_path, tmp_path)
     with connect(tmp_path / "plain.duckdb") as db:
-        assert db.execute("select url from internal.stg_log_rows order by 1").fetchall() == loaded
+        assert db.execute("select url, bytes_down from internal.stg_log_rows order by 1").fetchall() == loaded
     assert "planted" not in str(loaded)
 
 

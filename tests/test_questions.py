@@ -5,7 +5,7 @@ import io
 import json
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -97,10 +97,54 @@ def test_ranks_by_the_chosen_measure(demo):
 
 
 @pytest.mark.parametrize("ranking", Ranking)
-def test_needs_no_table_of_requests_even_for_a_ragged_range(few, ranking):
+def test_with_only_sparks_sums_a_ragged_range_is_answered_and_marked(few, ranking):
     outcome = clicksift("top", ranking, "--since", "2026-03-01 10:07", "-w", few.root)
     assert outcome.out or ", but none" in outcome.err
     assert ("quarter hour" in outcome.err) == ("requests" in outcome.out)
+
+
+@pytest.mark.parametrize("minutes", [(-4, 3), (-41, 67), (-0.1, 0.1)])
+def test_a_range_that_cuts_quarter_hours_is_exact(minutes, demo):
+    with open_results(demo) as db:
+        ((moment,),) = db.execute("select quantile_disc(ts, 0.5) from clicks").fetchall()
+        since, until = (moment + timedelta(minutes=n) for n in minutes)
+        expected = db.execute(
+            """select domain, count(*), sum(coalesce(bytes_up, 0) + bytes_down) from requests
+            where ts < $2 and (ts >= $1 or ts + to_milliseconds(duration_ms) > $1) group by 1 order by 1""",
+            [since, until],
+        ).fetchall()
+    rows = ask(demo, "top", "domains", "-n", 0, "--since", since, "--until", until)
+    assert sorted((row["domain"], row["requests"], row["bytes"]) for row in rows) == expected != []
+
+
+def test_a_name_covers_its_requests_whichever_site_caused_them(demo):
+    with open_results(demo) as db:
+        ((domain, n_requests),) = db.execute(
+            """select domain, count(*) from attributed_requests group by 1
+            having count(distinct site) > 2 and not bool_or(site = domain) and len(string_split(domain, '.')) = 3
+            order by 2 desc, 1 limit 1"""
+        ).fetchall()
+    rows = ask(demo, "top", "domains", "--site", domain.partition(".")[2].upper())
+    assert (domain, n_requests) in [(row["domain"], row["requests"]) for row in rows]
+    assert "other sites' pages made" in clicksift("top", "--site", domain, "-w", demo.root).err
+
+
+def test_campaign_tags_do_not_split_a_page(demo_copy):
+    urls = [
+        "/sale/",
+        "/sale/?fbclid=1",
+        "/sale/?utm_source=a&gclid=2#top",
+        "/sale/?utm_term=a&id=7",
+        "/sale/?id=7&_ga=1",
+    ]
+    with connect(demo_copy.database) as db:
+        db.execute(
+            "create or replace table clicks as select * replace (unnest(?) as url) from (from clicks limit 1)", [urls]
+        )
+    assert [(row["page"], row["clicks"]) for row in ask(demo_copy, "top", "pages")] == [
+        ("/sale/", 3),
+        ("/sale/?id=7", 2),
+    ]
 
 
 @pytest.mark.parametrize("command", ["top", "visits", "timeline"])

@@ -43,13 +43,13 @@ def test_a_run_ends_with_a_summary_and_the_report(demo, demo_output):
 
 def test_is_rewritten_only_when_the_results_change(demo_copy):
     path = demo_copy.reports / "report.html"
-    path.write_bytes(marked := path.read_bytes() + b"as it was")
-    assert refresh_report(demo_copy).read_bytes() == marked
+    written_at = path.stat().st_mtime_ns
+    assert refresh_report(demo_copy).stat().st_mtime_ns == written_at
     clicksift("report", "-w", demo_copy.root, "--client", "laptop-01")
-    assert path.read_bytes() == marked
+    assert path.stat().st_mtime_ns == written_at
     assert len(list(demo_copy.reports.glob("*.html"))) == 2
     demo_copy.database.touch()
-    assert refresh_report(demo_copy).read_bytes() != marked
+    assert (refresh_report(demo_copy), path.stat().st_mtime_ns > written_at) == (path, True)
 
 
 def test_shows_no_query_string(demo):
@@ -77,6 +77,16 @@ def test_filters_narrow_every_figure(demo, tmp_path):
     assert set(re.findall(r"laptop-\d+", page)) == {"laptop-02"}
 
 
+def test_a_request_with_a_wrong_year_does_not_flatten_the_calendar(demo_copy, tmp_path):
+    before = frames(written(demo_copy, tmp_path))["calendar"]
+    with connect(demo_copy.database) as db:
+        for year in (1970, 2099):
+            db.execute(f"insert into clicks select * replace (timestamp '{year}-01-01' as ts) from clicks limit 1")
+    page = written(demo_copy, tmp_path)
+    assert frames(page)["calendar"] == before
+    assert "Without 2 clicks dated over a year from the others" in page
+
+
 def test_no_clients_leaves_out_individuals(demo, tmp_path):
     page = written(demo, tmp_path, "--no-clients")
     data = frames(page)
@@ -98,6 +108,14 @@ def test_no_clients_leaves_out_individuals(demo, tmp_path):
         ("domain", "laptop-01.school.example", MASK),
         ("domain", "anns-phone.local", MASK),
         ("domain", "192.168.1.7", MASK),
+        ("domain", "10-77-0-7.abc.plex.direct", MASK),
+        ("domain", "anns-nas.fritz.box", MASK),
+        ("domain", "laptop_01s-blog.example", MASK),
+        ("page", "https://a.example/u/@ann", MASK),
+        ("page", "https://a.example/who/203.0.113.1", MASK),
+        ("page", "https://a.example/cv-of-Laptop.01.pdf", MASK),
+        ("page", "http://anns-nas.fritz.box:5000/photos", MASK),
+        ("page", "https://a.example/laptop-011", "a.example/laptop-011"),
         ("domain", "10.example", "10.example"),
     ],
 )

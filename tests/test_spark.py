@@ -129,6 +129,9 @@ def test_logs_read_in_place_obey_the_privacy_options(tmp_path):
     requests = synthetic.generate(n_clients=3, n_days=2)[["ts", "client", "url", "referrer"]]
     requests = requests.assign(url=requests["url"] + "#planted-path")
     requests.loc[requests.index[::100], ["url", "referrer"]] = "http://[FD00::77:88]/"
+    requests.loc[requests.index[1::100], "url"] = "http://10-77-88-9.x.plex.direct/"
+    requests.loc[requests.index[2::100], "url"] = "http://planted-path.fritz.box/?token=1"
+    requests.loc[requests.index[3::100], "url"] = "http://" + requests["client"] + ".blog.example/"
     duckdb.from_df(requests).write_parquet(str(tmp_path / "log.parquet"))
     private = (
         "--domain-only",
@@ -151,6 +154,7 @@ def test_logs_read_in_place_obey_the_privacy_options(tmp_path):
         assert "planted-path" not in text, path
         assert "laptop-0" not in text, path
         assert "::77:88" not in text, path
+        assert "10-77-88" not in text, path
 
     assert "www.findit.example" in clicksift("top", "-w", workspace).out
     clicksift("report", "-w", workspace)

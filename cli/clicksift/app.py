@@ -15,7 +15,7 @@ from clicksift.commands.explain import explain
 from clicksift.commands.export import export
 from clicksift.commands.fit import fit, label
 from clicksift.commands.graph import graph
-from clicksift.commands.load import forget, load, status
+from clicksift.commands.load import forget, load, repair, status
 from clicksift.commands.report import report
 from clicksift.commands.rho import rho
 from clicksift.commands.run import run
@@ -42,6 +42,7 @@ app.command()(demo)
 app.command()(load)
 app.command()(status)
 app.command()(forget)
+app.command()(repair)
 app.command()(report)
 app.command()(top)
 app.command()(visits)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from clicksift.classifier.labels import domain_of
 from clicksift.errors import ClicksiftError
 from clicksift.output import unguard_cell
+from clicksift.spellings import typed_host
 from clicksift.tables import read_table
 
 COLUMNS = {"domain": ("site", "host", "hostname", "url"), "category": ("group", "type", "label")}
@@ -19,7 +19,7 @@ def read_categories(path: Path) -> pd.DataFrame:
     for line, name, cell in zip(table.index, table["domain"], table["category"], strict=True):
         if not (category := unguard_cell(cell).lower()):
             continue
-        if not (domain := domain_of(unguard_cell(name)).lstrip("*.")):
+        if not (domain := typed_host(unguard_cell(name))):
             raise ClicksiftError(f"{path}, line {line}: {name!r} is not a domain.")
         earlier, earlier_line = found.setdefault(domain, (category, line))
         if earlier != category:

@@ -1,6 +1,8 @@
 """Connections to DuckDB, all with the same safe settings, and quoting for the SQL sent over them."""
 
 import glob
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import duckdb
@@ -51,6 +53,16 @@ def literal(text: str | Path) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def make_table(db: Connection, name: str, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> None:
+    """A temporary table. One JSON text crosses into DuckDB far sooner than many values."""
+    db.execute(
+        f"create or replace temp table {name} as "
+        f"select {', '.join(f'entry.{x}' for x in map(identifier, columns))} "
+        f"from (select unnest(json_transform($1, '{json.dumps([columns])}')) as entry)",
+        [json.dumps([dict(zip(columns, row, strict=True)) for row in rows])],
+    )
 
 
 def exact_path(path: Path) -> str:

@@ -17,6 +17,7 @@ from clicksift.workspace import Workspace
 
 # Spark adds its whole plan and stack, which the log keeps.
 LONGEST_CAUSE = 800
+REPAIR = "If the store is damaged, `clicksift repair` finds out."
 
 
 @dataclass(frozen=True)
@@ -127,4 +128,4 @@ class Dbt:
             return f"{step} filled the disk of {self.workspace.root}. Free some space, or move it. {kept}"
         if "Out of Memory" in cause or "OutOfMemory" in cause:
             return f"{step} ran out of memory. Give it more with --memory-limit. {kept}"
-        return f"{step} failed: {cause[:LONGEST_CAUSE]}\n{kept} dbt's log is {self.workspace.dbt_log}."
+        return f"{step} failed: {cause[:LONGEST_CAUSE]}\n{kept} dbt's log is {self.workspace.dbt_log}. {REPAIR}"

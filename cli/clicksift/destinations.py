@@ -8,7 +8,7 @@ from pathlib import Path
 
 from clicksift.errors import ClicksiftError
 from clicksift.files import owner_only
-from clicksift.ownership import is_recorded, publish_file, record
+from clicksift.ownership import is_ours, publish_file, record
 from clicksift.workspace import Workspace
 
 # The standard library's own table, and not the system's, so that every machine agrees.
@@ -36,8 +36,10 @@ def replacing(path: Path, workspace: Workspace, is_same_kind: Callable[[Path], b
         raise ClicksiftError(f"{path} is a folder or a device. Name a file.")
     if not target.parent.is_dir():
         raise ClicksiftError(f"There is no folder {path.parent}.")
-    if target.exists() and target.stat().st_size and not (is_same_kind(target) or is_recorded(workspace, target)):
-        raise ClicksiftError(f"{path} exists, and clicksift did not write it. Name another file, or delete that one.")
+    if target.exists() and target.stat().st_size and not is_ours(workspace, target, is_same_kind):
+        raise ClicksiftError(
+            f"{path} exists, and clicksift did not write it as it is. Name another file, or delete that one."
+        )
     with owner_only(), tempfile.TemporaryDirectory(dir=target.parent, prefix=".clicksift-") as folder:
         draft = Path(folder) / "draft"
         yield draft

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from clicksift.dbt import Dbt, Model
 from clicksift.privacy import Policy
-from clicksift.settings import Settings, read_settings
+from clicksift.settings import Settings
 from clicksift.store.manifest import read_manifest
 from clicksift.workspace import Workspace
 
@@ -27,9 +27,8 @@ def spark_schema(workspace: Workspace, settings: Settings) -> str:
 
 
 @contextmanager
-def open_engine(dbt: Dbt, *, afresh: bool = False) -> Iterator[Engine]:
+def open_engine(dbt: Dbt, settings: Settings, *, afresh: bool = False) -> Iterator[Engine]:
     """With `afresh`, what an earlier run left in the engine is dropped."""
-    settings = read_settings(dbt.workspace)
     if settings.engine == "duckdb":
         yield dbt
         return

@@ -1,6 +1,6 @@
 """The whole job, as `run`, `demo` and the Python API do it: load, analyse, and write the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from clicksift.settings import read_settings, write_settings
 from clicksift.spark.adopting import adopt_logs
 from clicksift.spark.session import require_spark
 from clicksift.terminal import Progress, no_progress
-from clicksift.user_inputs import write_inputs
+from clicksift.user_inputs import draft_inputs, keep_inputs
 from clicksift.workspace import Workspace
 
 
@@ -28,25 +28,38 @@ def run_job(
     categories: Path | None = None,
     engine: EngineOptions | None = None,
     verbose: bool = False,
+    tell_loaded: Callable[[store.LoadReport], None] = lambda _: None,
 ) -> tuple[store.LoadReport, Path]:
-    """Returns what was loaded, and the report's path. Settings and categories are kept for later runs."""
-    analysis = checked(analysis)
-    inputs = {"categories": read_categories(categories)} if categories else {}
+    """Returns what was loaded, and the report's path.
+
+    The privacy options are kept whatever happens. The analysis settings, the engine and the categories are kept only
+    once they have given results. `tell_loaded` hears of the load even if the analysis then fails.
+    """
     engine = engine or EngineOptions()
     with store.changing(workspace):
+        store.keep_privacy(workspace, loading)
+        loading, analysis = loading.checked(), checked(analysis)
+        inputs = {"categories": read_categories(categories)} if categories else {}
         settings = engine.laid_over(read_settings(workspace))
         if settings.engine == "spark":
             require_spark(workspace, settings.spark_address)
         if in_place := engine.in_place or bool(settings.spark_in_place):
-            loaded = adopt_logs(workspace, logs, loading)
+            loaded, paths = adopt_logs(workspace, logs, loading)
         else:
-            loaded = store.load(workspace, logs, loading, progress, will_analyse=True)
-        if inputs:
-            write_inputs(workspace, inputs)
+            loaded, paths = store.load(workspace, logs, loading, progress, will_analyse=True), ()
+        tell_loaded(loaded)
         settings = engine.laid_over(read_settings(workspace))
-        write_settings(workspace, replace(settings, analysis=settings.analysis | analysis))
-        memory_limit = loading.memory_limit
+        settings = replace(settings, analysis=settings.analysis | analysis, spark_in_place=paths)
+        drafts = draft_inputs(workspace, inputs)
         with store.replacing_results(workspace):
-            # Nothing tells whether logs in place have changed.
-            pipeline.analyse(workspace, memory_limit=memory_limit, progress=progress, verbose=verbose, force=in_place)
-        return loaded, refresh_report(workspace, memory_limit, progress)
+            pipeline.analyse(
+                workspace,
+                trial=pipeline.Choices(settings, workspace.input_files | drafts),
+                memory_limit=loading.memory_limit,
+                progress=progress,
+                verbose=verbose,
+                force=in_place,  # nothing tells whether logs in place have changed
+            )
+        keep_inputs(workspace, drafts)
+        write_settings(workspace, settings)
+        return loaded, refresh_report(workspace, loading.memory_limit, progress)

@@ -28,21 +28,22 @@ class LoadOptions:
     exclude_clients: tuple[str, ...] = ()
     exclude_domains: tuple[str, ...] = ()
 
-    def __post_init__(self) -> None:
-        if self.timezone:
-            object.__setattr__(self, "timezone", zone_name(self.timezone))
+    def checked(self) -> "LoadOptions":
+        """Apart from creating them, since the privacy options must be kept even where another is mistyped."""
         if self.date_order not in ("", "dmy", "mdy"):
             raise ClicksiftError(f"The date order is dmy or mdy, not {self.date_order!r}.")
         if self.year and not 1970 <= self.year < 2200:
             raise ClicksiftError(f"The year is written in full, like 2024, not {self.year}.")
         if self.memory_limit:
             bytes_in(self.memory_limit)
+        return replace(self, timezone=self.timezone and zone_name(self.timezone))
 
     def laid_over(self, settings: Settings) -> Settings:
+        return replace(self.privacy_over(settings), client=self.client_by or settings.client)
+
+    def privacy_over(self, settings: Settings) -> Settings:
         return replace(
             settings,
-            timezone=self.timezone or settings.timezone,
-            client=self.client_by or settings.client,
             domain_only=self.domain_only or settings.domain_only,
             pseudonymize=self.pseudonymize or settings.pseudonymize,
             keep=self.keep or settings.keep,

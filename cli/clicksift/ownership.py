@@ -4,27 +4,38 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from clicksift.files import copy_access, put_in_place
 from clicksift.workspace import Workspace
 
-REPORT_NAME = re.compile(r"report(-[0-9a-f]{8})?(-no-clients)?(-\d+)?\.html")
+# The names that clicksift gives reports. A date is the user's way to name a copy.
+REPORT_NAME = re.compile(r"report(-(?!20\d\d[01]\d[0-3]\d)[0-9a-f]{8})?(-no-clients)?\.html")
 
 
 def record(workspace: Workspace, path: Path, draft: Path) -> None:
-    """Note that `path` is about to be `draft`. A file that is changed afterwards is the user's."""
+    """Note that `path` is about to be `draft`. After a kill it may still be what it was, which is ours too."""
     place = _place(workspace, path)
     is_report = place.is_relative_to(workspace.reports.name) or (not place.is_absolute() and is_a_report(draft))
-    entry = {"sha256": _digest(draft), "report": str(place) if is_report else None}
+    digests = [_digest(file) for file in (path, draft) if file.is_file()]
     with suppress(OSError):  # a workspace that is read-only can still be exported from
         workspace.written.mkdir(parents=True, exist_ok=True)
+        entry = {"digests": digests, "report": str(place) if is_report else None}
         _entry(workspace, path, "json").write_text(json.dumps(entry))
 
 
-def is_recorded(workspace: Workspace, path: Path) -> bool:
-    return path.is_file() and _read(_entry(workspace, path, "json")).get("sha256") == _digest(path)
+def is_ours(workspace: Workspace, path: Path, is_same_kind: Callable[[Path], bool] = lambda _: False) -> bool:
+    """Once the user has changed a file, it is the user's. `is_same_kind` judges one that has no record here."""
+    digests = _read(_entry(workspace, path, "json")).get("digests")
+    return path.is_file() and (_digest(path) in digests if digests else is_same_kind(path))
+
+
+def is_our_report(workspace: Workspace, path: Path) -> bool:
+    """For one in `reports/`, whose record may not have been backed up."""
+    return is_ours(workspace, path, lambda path: bool(REPORT_NAME.fullmatch(path.name)) and is_a_report(path))
 
 
 def is_a_report(path: Path) -> bool:
@@ -37,9 +48,9 @@ def is_a_report(path: Path) -> bool:
 
 def own_reports(workspace: Workspace) -> list[Path]:
     """The reports that clicksift wrote within the workspace, and whatever else it wrote to `reports/`."""
-    named = [path for path in workspace.reports.glob("*") if REPORT_NAME.fullmatch(path.name) and is_a_report(path)]
+    named = [path for path in workspace.reports.glob("*") if is_our_report(workspace, path)]
     places = filter(None, (_read(entry).get("report") for entry in workspace.written.glob("*.json")))
-    chosen = [path for place in places if is_recorded(workspace, path := workspace.root / place)]
+    chosen = [path for place in places if is_ours(workspace, path := workspace.root / place)]
     return sorted({*named, *chosen})
 
 
@@ -79,7 +90,7 @@ def _entry(workspace: Workspace, path: Path, kind: str) -> Path:
     return workspace.written / f"{hashlib.sha256(os.fsencode(_place(workspace, path))).hexdigest()[:16]}.{kind}"
 
 
-def _read(entry: Path) -> dict[str, str]:
+def _read(entry: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(entry.read_bytes()))
     except (OSError, ValueError, TypeError):

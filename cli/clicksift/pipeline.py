@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clicksift import results
@@ -14,7 +15,7 @@ from clicksift.engines import open_engine
 from clicksift.errors import ClicksiftError
 from clicksift.project import defaults, project_fingerprint
 from clicksift.rho import search_rho
-from clicksift.settings import read_settings
+from clicksift.settings import Settings, read_settings
 from clicksift.store import snapshot
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
@@ -26,17 +27,34 @@ BEFORE_RHO = "+rho_curve"
 ON_DEMAND = "tag:on_demand"
 
 
+@dataclass(frozen=True)
+class Choices:
+    """All that the results depend on, besides the store."""
+
+    settings: Settings
+    inputs: Mapping[str, Path]
+
+
+def kept_choices(workspace: Workspace) -> Choices:
+    return Choices(read_settings(workspace), workspace.input_files)
+
+
 def analyse(
     workspace: Workspace,
     *,
+    trial: Choices | None = None,
     memory_limit: str | None = None,
     progress: Progress = no_progress,
     verbose: bool = False,
     force: bool = False,
 ) -> bool:
-    """Bring the results up to date with the store, settings and inputs. False if they already were."""
+    """Bring the results up to date with the store, settings and inputs. False if they already were.
+
+    A `trial` takes the place of the settings and inputs that the workspace keeps.
+    """
     with workspace.writing():
-        fingerprint = current_fingerprint(workspace)
+        choices = trial or kept_choices(workspace)
+        fingerprint = current_fingerprint(workspace, choices)
         dbt = Dbt(workspace, memory_limit, progress, verbose)
         if workspace.database.exists():
             with results.previous_results(workspace) as path, connect(path, read_only=True) as db:
@@ -45,10 +63,10 @@ def analyse(
                     return False
                 results.refuse_name_clashes(db, dbt.relations())
 
-        variables = defaults() | checked(read_settings(workspace).analysis)
-        sources = source_variables(workspace)
+        variables = defaults() | checked(choices.settings.analysis)
+        sources = source_variables(workspace, choices)
         workspace.dbt_log.unlink(missing_ok=True)
-        with open_engine(dbt, afresh=True) as engine:
+        with open_engine(dbt, choices.settings, afresh=True) as engine:
             models = engine.build(variables | sources, select=[BEFORE_RHO])
             with connect(dbt.database) as db:
                 if db.execute("from internal.rho_curve where n_requests > 0").fetchall() == []:
@@ -90,7 +108,7 @@ def extend(
             wanted = {("main", name) for name in tables} | (dbt.relations() if select else set())
             results.refuse_name_clashes(db, wanted)
         if select:
-            with open_engine(dbt) as engine:
+            with open_engine(dbt, read_settings(workspace)) as engine:
                 engine.build(build.variables | source_variables(workspace) | dict(variables or {}), select)
         with connect(dbt.database) as db:
             for name, frame in tables.items():
@@ -101,21 +119,21 @@ def extend(
         results.swap_in(workspace, dbt.database)
 
 
-def source_variables(workspace: Workspace) -> dict[str, Any]:
+def source_variables(workspace: Workspace, choices: Choices | None = None) -> dict[str, Any]:
     """Where the models find their data. Paths go in lists, since dbt renders a bare string as Jinja."""
-    store = snapshot(workspace)
-    if not store.request_files and not read_settings(workspace).spark_in_place:
+    store, choices = snapshot(workspace), choices or kept_choices(workspace)
+    if not store.request_files and not choices.settings.spark_in_place:
         raise ClicksiftError(f"{workspace.root} holds no requests. Name a log: `clicksift run LOG`.")
-    inputs = {path.stem: [path] for path in workspace.input_files} | store.inputs
+    inputs = {name: [path] for name, path in choices.inputs.items()} | store.inputs
     return {
         "logs": [exact_path(path) for path in store.request_files],
         "inputs": {name: [exact_path(path) for path in paths] for name, paths in inputs.items()},
     }
 
 
-def current_fingerprint(workspace: Workspace) -> str:
-    inputs = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in workspace.input_files}
-    settings = read_settings(workspace)
+def current_fingerprint(workspace: Workspace, choices: Choices) -> str:
+    inputs = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in choices.inputs.items()}
+    settings = choices.settings
     engine = settings.engine, settings.spark_address, settings.spark_schema, settings.spark_copy_all
     parts = [project_fingerprint(), snapshot(workspace).fingerprint, settings.analysis, engine, inputs]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -1,23 +1,21 @@
-"""What may be stored. Rows pass through here, in memory, before any of them is written."""
+"""Which requests may be stored. Rows pass through here, in memory, before any of them is written."""
 
 import hmac
 import ipaddress
-import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import quote
 
-from clicksift.database import Connection, literal
-from clicksift.errors import ClicksiftError
+from clicksift.database import Connection, literal, make_table
+from clicksift.exclusions import excluded_clients, excluded_domains
 from clicksift.formats.base import Detail
 from clicksift.settings import Settings
-from clicksift.urls import host_of
+from clicksift.spellings import Network, as_address, as_network, client_spellings, in_unicode, names_of
 
 PSEUDONYM = r"anon-[0-9a-f]{12}"
-PRIVATE_IPV4 = r"\b(?:(?:10|127)\.\d+|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+\b"
-PRIVATE_HOST = rf"(?i){PRIVATE_IPV4}|\[(?:::1|f[cde][0-9a-f]{{2}}:[^\]]*)\]"
-ADDRESS = r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\d)|(?:[0-9a-fA-F]{1,4}:+){2,}[0-9a-fA-F]{1,4}"
+ADDRESS = r"(?<![\d.])\d{1,3}([._-])\d{1,3}(?:\1\d{1,3}){2}(?!\d)|(?:[0-9a-fA-F]{1,4}:+){2,}[0-9a-fA-F]{1,4}"
 
 Period = Sequence[int]
 """From one microsecond since 1970 up to, but not including, another."""
@@ -25,7 +23,6 @@ PERIOD = {"since": "bigint", "until": "bigint"}
 IDENTITIES = ("client", "address")
 IS_ECHO = f"detail in ({Detail.LOOKUP}, {Detail.QUIC}, {Detail.TLS})"
 ALWAYS = (-(2**62), 2**62)
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 def pseudonym(key: bytes, client: str) -> str:
@@ -35,32 +32,6 @@ def pseudonym(key: bytes, client: str) -> str:
     return "anon-" + hmac.digest(key, client.encode(errors="backslashreplace"), "sha256").hex()[:12]
 
 
-def as_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(text)
-    except ValueError:
-        return None
-
-
-def tidy_client(text: str) -> str:
-    """A client as typed, with an IPv6 address spelled as logs spell it."""
-    return str(as_address(text.strip()) or text.strip())
-
-
-def as_network(text: str) -> Network | None:
-    if "/" not in text or not as_address(text.strip().partition("/")[0]):
-        return None
-    try:
-        return ipaddress.ip_network(text.strip(), strict=False)
-    except ValueError:
-        raise ClicksiftError(f"{text!r} is not a network like 10.0.8.0/24.") from None
-
-
-def tidy_domain(text: str) -> str:
-    """A domain as typed: perhaps with a scheme, a path or a leading `*.`."""
-    return re.sub(r"^(\w+://)?\*?\.?|\.?(:\d+)?(/.*)?$", "", text.strip().lower())
-
-
 @dataclass
 class Policy:
     settings: Settings
@@ -68,16 +39,38 @@ class Policy:
     forgotten: Mapping[str, Sequence[Period]] = field(default_factory=dict)
     """By the `mark` of a client."""
     earliest_us: int = 0
+    latest_us: int = 0
+    """Set along with --keep, which a request that is dated in the future would outlive."""
+    prefix_lengths: Sequence[int] = ()
+    """Of the networks that have had a name."""
     barred: dict[str, list[Period]] = field(default_factory=dict)
     """By pseudonym: the excluded clients, and the addresses that they held."""
+    rules: list[str] = field(default_factory=list)
+    """Every exclusion in words, by which a change of them is noticed."""
+    name_words: dict[str, set[str]] = field(default_factory=dict)
+    """By the pseudonym of a word in a client's name: the pseudonyms of the addresses that had the name."""
 
     def __post_init__(self) -> None:
-        for client in self.settings.exclude_clients:
-            self.barred[self.pseudonym(tidy_client(client))] = [ALWAYS]
+        for client in self.excluded_clients:
+            self.barred |= {self.pseudonym(spelling): [ALWAYS] for spelling in client_spellings(client)}
 
     @cached_property
-    def networks(self) -> list[Network]:
-        return list(filter(None, map(as_network, self.settings.exclude_clients)))
+    def excluded_clients(self) -> list[str]:
+        return excluded_clients(self.settings.exclude_clients)
+
+    @cached_property
+    def excluded_domains(self) -> list[str]:
+        return excluded_domains(self.settings.exclude_domains)
+
+    @cached_property
+    def excluded_networks(self) -> list[Network]:
+        return list(filter(None, map(as_network, self.excluded_clients)))
+
+    @cached_property
+    def domain_pattern(self) -> str:
+        """Matches the excluded domains and the names under them, also as a referrer may spell them."""
+        spellings = (x for name in self.excluded_domains for x in (name, in_unicode(name), quote(in_unicode(name))))
+        return f"(?i)(?:^|[.])(?:{'|'.join(map(re.escape, dict.fromkeys(spellings)))})$"
 
     def pseudonym(self, client: str) -> str:
         return pseudonym(self.key, client)
@@ -95,21 +88,35 @@ class Policy:
 
     def file_name(self, name: str) -> str:
         """Log servers often keep a folder or a file for each address."""
-        if not self.settings.pseudonymize:
-            return name
-        return re.sub(ADDRESS, lambda found: self.pseudonym(found[0]) if as_address(found[0]) else found[0], name)
+
+        def hidden(found: re.Match[str]) -> str:
+            address = as_address(re.sub("[_-]", ".", found[0]))
+            return self.pseudonym(str(address)) if address else found[0]
+
+        return re.sub(ADDRESS, hidden, name) if self.settings.pseudonymize else name
+
+    def networks_around(self, client: str) -> list[str]:
+        """The networks that hold an address and may have a name, the smallest first."""
+        address = as_address(client) if self.prefix_lengths else None
+        lengths = sorted((n for n in self.prefix_lengths if address and n <= address.max_prefixlen), reverse=True)
+        return [str(ipaddress.ip_network(f"{address}/{n}", strict=False)) for n in lengths]
 
     def periods(self, client: str) -> list[Period]:
         """When the client's requests must not be stored."""
-        address = as_address(client) if self.networks else None
-        if address and any(address in network for network in self.networks):
+        address = as_address(client) if self.excluded_networks else None
+        if address and any(address in network for network in self.excluded_networks):
             return [ALWAYS]
-        return [*self.barred.get(self.pseudonym(client), []), *self.forgotten.get(self.mark(client), [])]
+        return [
+            period
+            for name in (*names_of(client), *self.networks_around(client))
+            for period in (*self.barred.get(self.pseudonym(name), []), *self.forgotten.get(self.mark(name), []))
+        ]
 
     def allowed(self, db: Connection, requests: str, identities: Sequence[str] = IDENTITIES) -> str:
         """A query for those of the requests that may be stored. Any of the `identities` can bar one."""
         conditions = [f"epoch_us(ts) >= {self.earliest_us}"] if self.earliest_us else []
-        if self.settings.exclude_domains:
+        conditions += [f"epoch_us(ts) <= {self.latest_us}"] if self.latest_us else []
+        if self.excluded_domains:
             conditions.append(f"not {self.is_excluded('domain')}")
         if self.barred or self.forgotten:
             clients, columns = clients_of(db, requests, identities), {"who": "varchar"} | PERIOD
@@ -121,55 +128,10 @@ class Policy:
             conditions.append(f"not exists (from echoes where who = client and {IS_ECHO} and {during})")
         return f"(from {requests} where {' and '.join(conditions)})" if conditions else requests
 
-    def disguised(self, db: Connection, requests: str, *, has_urls: bool = True) -> str:
-        """A query for the requests, with no more in each than may be stored."""
-        if self.settings.domain_only and has_urls:
-            site = f"case when contains(referrer, '://') then {host_of('referrer')} end"
-            requests = f"(select * replace (null::varchar as url, {site} as referrer) from {requests})"
-        if self.settings.exclude_domains:
-            referrer = f"case when not {self.is_excluded(host_of('referrer'))} then referrer end"
-            requests = f"(select * replace ({referrer} as referrer) from {requests})"
-        return self._pseudonymized(db, requests) if self.settings.pseudonymize else requests
-
     def is_excluded(self, domain: str) -> str:
-        pattern = "|".join(re.escape(tidy_domain(text)) for text in self.settings.exclude_domains)
-        return f"coalesce(regexp_matches({domain}, {literal(rf'(?:^|[.])(?:{pattern})$')}), false)"
-
-    def _pseudonymized(self, db: Connection, requests: str) -> str:
-        """An address also shows where a client is the server, and in URLs that report it."""
-        clients = clients_of(db, requests)
-        hosts = db.execute(
-            f"""select distinct trim(domain, '[]') from {requests}
-            where regexp_full_match(domain, '{PRIVATE_HOST}') or domain = coalesce(address, client)"""
-        ).fetchall()
-        columns = {"who": "varchar", "alias": "varchar", "is_address": "boolean"}
-        make_table(db, "aliases", columns, ([x, self.pseudonym(x), bool(as_address(x))] for x in clients))
-        make_table(db, "host_aliases", columns, ([x, self.pseudonym(x), True] for (x,) in hosts if as_address(x)))
-
-        def cleaned(url: str) -> str:
-            url = f"coalesce(replace({url}, domain, host.alias || '.invalid'), {url})"
-            url = f"if(own.is_address, replace({url}, own.who, own.alias), {url})"
-            return f"regexp_replace({url}, '{PRIVATE_HOST}', 'private.invalid', 'g')"
-
-        return f"""(select r.* replace (
-                named.alias as client, if(address is null, null, own.alias) as address,
-                coalesce(host.alias || '.invalid', domain) as domain,
-                {cleaned("url")} as url, {cleaned("referrer")} as referrer)
-            from {requests} as r
-            left join aliases as named on named.who = r.client
-            left join aliases as own on own.who = coalesce(r.address, r.client)
-            left join host_aliases as host on host.who = trim(r.domain, '[]'))"""
+        return f"coalesce(regexp_matches({domain}, {literal(self.domain_pattern)}), false)"
 
 
 def clients_of(db: Connection, requests: str, identities: Sequence[str] = IDENTITIES) -> set[str]:
     rows = db.execute(f"select distinct {', '.join(identities)} from {requests}").fetchall()
     return {client for row in rows for client in row if client is not None}
-
-
-def make_table(db: Connection, name: str, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> None:
-    """A temporary table. One JSON text crosses into DuckDB far sooner than many values."""
-    db.execute(
-        f"create or replace temp table {name} as "
-        f"select unnest(json_transform($1, '{json.dumps([columns])}'), recursive := true)",
-        [json.dumps([dict(zip(columns, row, strict=True)) for row in rows])],
-    )

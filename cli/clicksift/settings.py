@@ -19,7 +19,8 @@ TEMPLATE = """\
 # The settings of this clicksift workspace. Edit them freely; the next run applies them.
 
 [logs]
-# The zone of times that are logged without one, such as "Europe/Paris". Empty means UTC.
+# The zone in which results are shown, and of times that are logged without one, such as "Europe/Paris".
+# `--timezone` sets one for its logs' folders alone, under [timezones].
 timezone = ""
 # What a client is: "user" (the user name where one is logged, else the address), "address",
 # "forwarded" (X-Forwarded-For) or "address+agent".
@@ -67,6 +68,8 @@ KINDS = {str: "text in quotes", bool: "true or false", tuple: 'a list of texts, 
 class Settings:
     timezone: str = ""
     """Of times logged without a zone. Empty where the user has not said."""
+    timezones: dict[str, str] = field(default_factory=dict)
+    """Those of single folders, by a pattern for their path."""
     client: str = "user"
     columns: tuple[str, ...] = ()
     domain_only: bool = False
@@ -85,6 +88,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.timezone:
             object.__setattr__(self, "timezone", zone_name(self.timezone))
+        object.__setattr__(self, "timezones", {folder: zone_name(zone) for folder, zone in self.timezones.items()})
         if self.client not in CLIENT_RULES:
             raise ClicksiftError(f"client must be one of {', '.join(CLIENT_RULES)}, not {self.client!r}.")
         if self.keep:
@@ -93,6 +97,15 @@ class Settings:
             raise ClicksiftError(f"The engine is {' or '.join(ENGINES)}, not {self.engine!r}.")
         if not re.fullmatch("([a-z][a-z0-9_]*)?", self.spark_schema):
             raise ClicksiftError(f"A Spark schema has lower-case letters, digits and _, unlike {self.spark_schema!r}.")
+
+    @property
+    def shown_timezone(self) -> str:
+        """In which times are shown, and read where the user types them."""
+        return self.timezone or next(iter(self.timezones.values()), "")
+
+    @property
+    def hides_anything(self) -> bool:
+        return bool(self.domain_only or self.pseudonymize or self.keep or self.exclude_clients or self.exclude_domains)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -132,16 +145,18 @@ def read_settings(workspace: Workspace) -> Settings:
 
 def _settings_from(document: dict[str, Any]) -> Settings:
     fields = {place: name for name, place in PLACES.items()}
-    sections = {section for section, _ in fields} | {"analysis"}
+    sections = {section for section, _ in fields} | {"analysis", "timezones"}
     homes = {key: section for section, key in fields}
-    values: dict[str, Any] = {"analysis": {}}
+    values: dict[str, Any] = {"analysis": {}, "timezones": {}}
     for section, entries in document.items():
         if not isinstance(entries, dict):
             raise ClicksiftError(f"{section} must stand under [{homes.get(section, 'analysis')}].")
         if section not in sections:
             raise ClicksiftError(f"there is no section [{section}].{suggestion(section, sections)}")
         for key, value in entries.items():
-            if name := fields.get((section, key)):
+            if section == "timezones":
+                values[section][key] = _checked(key, value, str)
+            elif name := fields.get((section, key)):
                 values[name] = _checked(key, value, type(getattr(Settings, name)))
             elif key in homes:
                 raise ClicksiftError(f"{key} must stand under [{homes[key]}], not [{section}].")
@@ -174,10 +189,12 @@ def write_settings(workspace: Workspace, settings: Settings) -> None:
     for name, (section, key) in PLACES.items():
         if (value := getattr(settings, name)) != getattr(before, name):
             document.setdefault(section, {})[key] = list(value) if isinstance(value, tuple) else value
-    for key in before.analysis.keys() - settings.analysis.keys():
-        document.setdefault("analysis", {}).pop(key)
-    for key, value in settings.analysis.items():
-        if before.analysis.get(key) != value:
-            document.setdefault("analysis", {})[key] = value
+    for section in ("analysis", "timezones"):
+        old, new = getattr(before, section), getattr(settings, section)
+        for key in old.keys() - new.keys():
+            document.setdefault(section, {}).pop(key)
+        for key, value in new.items():
+            if old.get(key) != value:
+                document.setdefault(section, {})[key] = value
     with workspace.writing():
         replace_text(workspace.settings_file, tomlkit.dumps(document), workspace.scratch)

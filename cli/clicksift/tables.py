@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,7 @@ class Header:
     names: list[str]
 
 
+@lru_cache(2**12)
 def plain_name(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation: ` Client IP` is `client_ip`."""
     return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
@@ -112,7 +114,13 @@ def _read_rows(path: Path, columns: Columns) -> tuple[list[str], dict[int, list[
         if not header:
             return [next(line for line in lines if line.strip()).strip()], {}
         reader = csv.reader(lines[header.index + 1 :], delimiter=header.separator, skipinitialspace=True)
-        return header.names, {header.index + 1 + reader.line_num: row for row in reader}  # noqa: B035
+        rows = {header.index + 1 + reader.line_num: row for row in reader}  # noqa: B035
+        for line_number, row in rows.items():
+            inner_lines = [line for cell in row for line in cell.rstrip("\n").split("\n")[1:]]
+            if any(line.count(header.separator) >= len(header.names) - 1 for line in inner_lines):
+                start = line_number - len(inner_lines)
+                raise ClicksiftError(f"{path}, line {start}: a stray quote makes one cell of the rows below it.")
+        return header.names, rows
     except UnicodeDecodeError:
         raise ClicksiftError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except OSError as error:

@@ -1,13 +1,19 @@
 """SQL that reads times, however they are spelled, as UTC timestamps. What is no time becomes null."""
 
 import re
+import time
+import zoneinfo
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache
+
+import duckdb
 
 from clicksift.database import Connection, connect, literal
 from clicksift.errors import ClicksiftError
 
-DATE_ORDERS = ("dmy", "mdy")
+FUTURE_S = 366 * 86_400
+"""No clock is this far ahead by mistake of a zone, so a later time is a damaged one."""
 NUMERIC_DATE = r"^(\d{1,2})[./-](\d{1,2})[./-](?:\d{4}|\d{2})(?:\D|$)"
 CLOCK = r"(\d{1,2}):(\d\d)(?::(\d\d)([.,]\d+)?)? ?([AP]M)?"
 ZONE = r"(?:Z|UTC|GMT)? ?([+-]\d\d(?::?\d\d)?)?"
@@ -24,6 +30,13 @@ class AmbiguousDates(ClicksiftError):
     """Nothing in a column says whether the day or the month comes first."""
 
 
+@cache
+def machine_zone() -> str:
+    with duckdb.connect() as db:
+        ((name,),) = db.execute("select current_setting('TimeZone')").fetchall()
+    return str(name) if name in zoneinfo.available_timezones() and not name.endswith("UTC") else ""
+
+
 def to_utc(local: str, timezone: str) -> str:
     if timezone in ("", "UTC"):
         return local
@@ -34,13 +47,27 @@ def from_seconds(double: str) -> str:
     return f"try(make_timestamp(round({double} * 1e6)::bigint))"
 
 
+def from_number(number: str, timezone: str = "") -> str:
+    """A date without separators, such as 202603141000, or else a time since 1970."""
+    digits = f"try_cast({number} as bigint)::varchar"
+    local = f"try_strptime(rpad({digits}, 17, '0'), '%Y%m%d%H%M%S%g')"
+    return f"case when {is_compact_date(number)} then {to_utc(local, timezone)} else {from_epoch(number)} end"
+
+
+def is_compact_date(number: str) -> str:
+    """As seconds or milliseconds since 1970, such a number would be in the 1970s, or years from now."""
+    value = f"try_cast({number} as double)"
+    ranges = [f"{value} between 1970e{n_digits - 4} and 2100e{n_digits - 4}" for n_digits in (8, 12, 14, 17)]
+    ranges.append(f"{value} between {max(1970 * 10**6, int(time.time()) // 86_400 * 86_400 + FUTURE_S)} and 2100e6")
+    return f"coalesce({' or '.join(ranges)}, false)"
+
+
 def from_epoch(number: str) -> str:
     """Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size."""
     value, whole = f"try_cast({number} as double)", f"try_cast({number} as bigint)"
     return f"""try(case
         when {value} < 0 then null
         when {value} < 1e11 then make_timestamp(round({value} * 1e6)::bigint)
-        when {value} between 1.97e13 and 2.1e13 then strptime({whole}::varchar, '%Y%m%d%H%M%S')
         when {value} < 1e14 then make_timestamp(round({value} * 1e3)::bigint)
         when {value} < 1e17 then make_timestamp({whole})
         else make_timestamp({whole} // 1000) end)"""
@@ -52,8 +79,8 @@ def from_iso(text: str) -> str:
 
 
 def lacks_zone(text: str) -> str:
-    zoned = r"(?i)^[\d.,e+]+$|:\d\d([.,]\d+)? ?([AP]M)? ?([+-]\d\d|Z|UTC|GMT)"
-    return f"not regexp_matches({text}, '{zoned}')"
+    zoned = r"(?i)^[\d.,e+]+$|(:|T\d\d|T\d{4})\d\d([.,]\d+)? ?([AP]M)? ?([+-]\d\d|Z|UTC|GMT)"
+    return f"(not regexp_matches({text}, '{zoned}') or length({text}) < 18 and {is_compact_date(text)})"
 
 
 def from_text(text: str, timezone: str = "", date_order: str = "") -> str:
@@ -62,7 +89,7 @@ def from_text(text: str, timezone: str = "", date_order: str = "") -> str:
     return f"""case
         when regexp_full_match({text}, '{iso}') then {to_utc(f"try_cast({text} as timestamp)", timezone)}
         when regexp_full_match({text}, '{iso}(Z|[+-]\\d\\d(:?\\d\\d)?)') then {from_iso(text)}
-        when regexp_full_match({text}, '\\d+([.,]\\d+)?') then {from_epoch(f"replace({text}, ',', '.')")}
+        when regexp_full_match({text}, '\\d+([.,]\\d+)?') then {from_number(f"replace({text}, ',', '.')", timezone)}
         else {_from_words(text, timezone, date_order)} end"""
 
 
@@ -73,6 +100,9 @@ def _from_words(text: str, timezone: str, date_order: str) -> str:
     tidy = rf"regexp_replace(upper({text}), '[\s\pZ]+', ' ', 'g')"
     # ctime puts the year last: Mon Jan 1 10:00:00 2024.
     tidy = rf"regexp_replace({tidy}, '^(.*) (\d\d:\d\d:\d\d.*) (\d{{4}})$', '\1 \3 \2')"
+    # ISO's basic form: 20240101T100000.
+    tidy = rf"regexp_replace({tidy}, '^(\d{{4}})(\d\d)(\d\d)[T _-](\d\d):?(\d\d):?', '\1-\2-\3 \4:\5:')"
+    tidy = rf"regexp_replace({tidy}, ':($|[Z+-])', '\1')"
     day_month = ["%m %d %y", "%m %d %Y"] if date_order == "mdy" else ["%d %m %y", "%d %m %Y"]
     words = "trim(regexp_replace(part.date, '[ ,./-]+', ' ', 'g'))"
     first, second = (f"try_cast(regexp_extract(part.date, '{NUMERIC_DATE}', {n}) as int)" for n in (1, 2))
@@ -98,7 +128,13 @@ def from_column(column: str, sql_type: str, timezone: str = "", date_order: str 
         return to_utc(f"{column}::timestamp", timezone)
     if sql_type == "VARCHAR":
         return from_text(f"trim({column})", timezone, date_order)
-    return from_epoch(column)
+    return from_number(column, timezone)
+
+
+def column_lacks_zone(column: str, sql_type: str) -> str:
+    if sql_type.startswith(("TIMESTAMP", "DATE")):
+        return str("ZONE" not in sql_type)
+    return lacks_zone(column) if sql_type == "VARCHAR" else is_compact_date(column)
 
 
 def numeric_dates(texts: Iterable[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """What the user tells the models: labels, categories and fitted models, each a Parquet file in the workspace."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
@@ -11,10 +12,18 @@ from clicksift.workspace import Workspace
 
 def write_inputs(workspace: Workspace, frames: Mapping[str, pd.DataFrame]) -> None:
     """All are written before any is put in place, so a full disk leaves the earlier ones whole."""
-    drafts = {workspace.scratch / f"{name}.parquet": frame for name, frame in frames.items()}
-    for draft, frame in drafts.items():
-        write_parquet(frame, draft)
-    workspace.inputs.mkdir(exist_ok=True)
-    for draft in drafts:
+    keep_inputs(workspace, draft_inputs(workspace, frames))
+
+
+def draft_inputs(workspace: Workspace, frames: Mapping[str, pd.DataFrame]) -> dict[str, Path]:
+    drafts = {name: workspace.scratch / f"{name}.parquet" for name in frames}
+    for name, frame in frames.items():
+        write_parquet(frame, drafts[name])
+    return drafts
+
+
+def keep_inputs(workspace: Workspace, drafts: Mapping[str, Path]) -> None:
+    for draft in drafts.values():
+        workspace.inputs.mkdir(exist_ok=True)
         put_in_place(draft, workspace.inputs / draft.name)
-    flush(workspace.inputs)
+        flush(workspace.inputs)

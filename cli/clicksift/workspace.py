@@ -37,8 +37,8 @@ class Workspace:
         return self.root / "inputs"
 
     @property
-    def input_files(self) -> list[Path]:
-        return [path for name in INPUTS if (path := self.inputs / f"{name}.parquet").exists()]
+    def input_files(self) -> dict[str, Path]:
+        return {name: path for name in INPUTS if (path := self.inputs / f"{name}.parquet").exists()}
 
     @property
     def database(self) -> Path:
@@ -103,7 +103,7 @@ class Workspace:
             with suppress(PermissionError):  # another user's, like a container's volume
                 self.root.chmod(0o700)
         is_workspace = self.private.exists() or self.store.exists() or self.database.exists()
-        if not is_workspace and (theirs := self.input_files):
+        if not is_workspace and (theirs := list(self.input_files.values())):
             raise ClicksiftError(f"{self.root} is no workspace, and clicksift needs the name {theirs[0]}. Use -w.")
         self.private.mkdir(mode=0o700, exist_ok=True)
 
@@ -128,7 +128,7 @@ class Workspace:
                 yield
         except Exception as error:
             # Python, DuckDB and dbt each wrap the system's words in errors of their own.
-            if os.strerror(errno.ENOSPC) not in str(error):
+            if not any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
                 raise
             raise ClicksiftError(
                 f"The disk is full. Free some space, or move {self.root} to a larger disk, and try again. "

@@ -5,7 +5,8 @@
 with rules as (
     select *
     from {{ read_input('client_rules', {
-        'client': 'string', 'alias': 'string', 'barred_since_us': 'bigint', 'barred_until_us': 'bigint',
+        'client': 'string', 'alias': 'string', 'own_pattern': 'string',
+        'barred_since_us': 'bigint', 'barred_until_us': 'bigint',
     }) }} as rules
 )
 
@@ -22,13 +23,13 @@ select
     {% for column in optional_columns() if column != 'referrer' -%}
     logs.{{ column }},
     {% endfor -%}
-    {{ 'md5(logs.file_id)' if privacy.private_addresses else 'logs.file_id' }} as file_path,
+    {{ 'md5(logs.file_id)' if privacy.traces else 'logs.file_id' }} as file_path,
     logs.line_number - 1 as row_index
 from {{ read_logs() }} as logs
 left join rules as aliases on logs.client = aliases.client and aliases.barred_since_us is null
 where
     {{ 'true' if privacy else 'false' }}
-    and {{ to_us('logs.ts') }} >= {{ privacy.earliest_us or 0 }}
+    and {{ to_us('logs.ts') }} between {{ privacy.earliest_us or 0 }} and {{ privacy.latest_us or 2 ** 62 }}
     and not {{ is_excluded('logs.domain', privacy) }}
     and not exists (
         select 1 from rules

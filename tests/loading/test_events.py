@@ -5,8 +5,8 @@ import pytest
 from clicksift import pipeline, store
 from clicksift.database import connect, literal, open_results
 from clicksift.errors import ClicksiftError
+from clicksift.store.leases import parse_leases
 from clicksift.store.live import LiveReader
-from clicksift.store.names import parse_leases
 from clicksift.synthetic import write_log
 from store_support import SAMPLES, START, load, squid_line, staged, stored, write
 from support import clicksift

@@ -53,7 +53,7 @@ EXPECTED = {
     "w3c": (
         [
             "23:59:59.000 192.0.2.10 http (server) /late",
-            "00:00:00.500 192.0.2.10 http (server) /?q=1",
+            "00:00:01.000 192.0.2.10 http (server) /?q=1",
             "10:00:00.000 ann http ads.example http://ads.example/b.png?n=2 !",
             "10:00:00.000 ann tunnel shop.example",
             "10:01:58.000 192.0.2.12 http news.example https://news.example/a.css",
@@ -153,7 +153,8 @@ def test_a_sample_is_recognised_and_read(name, workspace):
 
 
 def test_all_formats_load_in_one_call_and_keep_their_optional_fields(workspace):
-    assert load(workspace, SAMPLES).loaded == sum(len(requests) for requests, *_ in EXPECTED.values())
+    report = load(workspace, SAMPLES)
+    assert report.loaded + report.repeated == sum(len(requests) for requests, *_ in EXPECTED.values())
     agents = {agent for (agent,) in stored(workspace, "user_agent")}
     assert agents >= {'Reader "9" café', 'Tab (10"; "x")', 'Reader "9" (Desk)', 'Reader; "9" (Desk)'}
     assert not any("+" in agent or "%" in agent for agent in agents - {None})

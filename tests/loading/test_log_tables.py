@@ -5,10 +5,9 @@ import json
 import pytest
 
 from clicksift import store
-from clicksift.database import connect, literal
 from clicksift.errors import ClicksiftError
 from clicksift.store import opening
-from store_support import CLEAN, load, loaded, rejects, stored, write
+from store_support import CLEAN, load, loaded, parquet, rejects, stored, write
 
 ROWS = [
     ("2026-03-01 10:00:00", "ann", "a.example", "http://a.example/"),
@@ -29,12 +28,6 @@ SAVED = {
 }
 
 
-def parquet(path, select):
-    with connect() as db:
-        db.execute(f"copy ({select}) to {literal(path)} (format parquet, row_group_size 2048)")
-    return path
-
-
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_saved_table_gives_the_clean_result(content, tmp_path):
     assert loaded(tmp_path, content) == ROWS
@@ -46,6 +39,7 @@ def test_times_in_any_spelling(tmp_path):
         *("1773410400", "1773410400000", "1773410400000000", "1773410400000000000", "1773410400.0"),
         *("13/03/2026 15:00:00", "13.3.26 15:00", "13 Mar 2026 3:00 PM", '"March 13, 2026 3:00:00 pm"'),
         *("13/Mar/2026:09:00:00 -0500", '"Fri, 13 Mar 2026 14:00:00 GMT"', "Fri Mar 13 15:00:00 2026"),
+        *("202603131500", "20260313150000", "20260313150000000", "2026031315", "20260313T150000", "20260313T1400Z"),
     ]
     content = "ts,client,domain\n" + "".join(f"{text},ann,a.example\n" for text in spellings)
     rows = loaded(tmp_path, content, "ts::varchar", timezone="Europe/Paris")
@@ -78,18 +72,6 @@ def test_parquet_times(ts, workspace, tmp_path):
     assert stored(workspace, "ts::varchar, client, domain, bytes_down") == [
         ("2026-03-01 10:00:00.123456", "7", "a.example", None)
     ]
-
-
-def test_parquet_is_known_by_its_rows(workspace, tmp_path):
-    def rows(n, client="range % 7"):
-        select = f"select 1772359200 + range as ts, {client} as client, 'a.example' as domain from range({n})"
-        return parquet(tmp_path / f"{n}.parquet", select)
-
-    sizes = [load(workspace, rows(n), memory_limit="1MB").loaded for n in (10, 2000, 30_000, 5000, 30_000)]
-    assert sizes == [10, 1990, 28_000, 0, 0]
-    assert stored(workspace, "line_number, epoch(ts) - 1772359199") == [(n, n) for n in range(1, 30_001)]
-    with pytest.raises(ClicksiftError, match="changed copy"):
-        load(workspace, rows(30_001, "range % 7 + (range > 9000)::int"))
 
 
 def test_chosen_columns_win_and_are_remembered(workspace, tmp_path):

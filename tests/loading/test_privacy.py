@@ -7,39 +7,18 @@ from datetime import datetime
 import pytest
 
 from clicksift import store
-from clicksift.database import connect, exact_path, literal, open_results
+from clicksift.database import connect, literal, open_results
 from clicksift.errors import ClicksiftError
-from clicksift.results import qualified, relations
+from clicksift.results import relations
 from clicksift.settings import read_settings
 from clicksift.workspace import Workspace
-from store_support import SAMPLES, START, load, loaded, squid_line, stored, write
+from store_support import SAMPLES, START, everything_in, found_in, load, loaded, query, squid_line, stored, write
 from support import clicksift
 
 PATHS = ["planted-path", "planted-query", "planted-referrer", "planted-damage"]
 ADDRESSES = ["203.0.113.77", "77.113.0.203", "2001:db8::77", "10.77.77.77", "planted-user", "planted-name"]
 REPORT = "<!doctype html><title>clicksift report, "
 SECRETS = ["planted-password", "planted-cookie", "planted-body"]
-
-
-def everything_in(workspace):
-    """Each file's name and bytes, and what Parquet files and databases hold once decoded."""
-    texts = {}
-    for path in filter(lambda path: path.is_file(), workspace.root.rglob("*")):
-        data, rows = path.read_bytes(), []
-        if data.startswith(b"PAR1"):
-            with connect() as db:
-                rows = db.execute("from read_parquet(?)", [exact_path(path)]).fetchall()
-        elif data[8:12] == b"DUCK":
-            with connect(path, read_only=True) as db:
-                tables = [relation for relation, kind in relations(db).items() if kind == "table"]
-                rows = [db.execute(f"select columns(*)::varchar from {qualified(x)}").fetchall() for x in tables]
-        texts[path] = f"{path.relative_to(workspace.root)} {data.decode('latin-1')} {rows}"
-    return texts
-
-
-def found_in(workspace, planted):
-    texts = everything_in(workspace).values()
-    return [word for word in planted if any(word in text for text in texts)]
 
 
 @pytest.fixture
@@ -95,7 +74,7 @@ def test_an_open_workspace_keeps_no_secrets_and_can_be_converted(workspace, logs
     write(workspace.dbt_log, "planted-path")
     workspace.inputs.mkdir()
     with connect() as db:
-        notes = "select 'planted-user' as client, 'http://a.example/planted-path' as url, 1 as verdict"
+        notes = "select unnest(['planted-name.fritz.box', 'edu']) as domain, true as is_activity"
         db.execute(f"copy ({notes}) to {literal(workspace.inputs / 'domain_labels.parquet')}")
 
     load(workspace, domain_only=True)
@@ -104,6 +83,7 @@ def test_an_open_workspace_keeps_no_secrets_and_can_be_converted(workspace, logs
     write(workspace.settings_file, workspace.settings_file.read_text().replace("= false", "= true"))
     load(workspace)
     assert found_in(workspace, PATHS + ADDRESSES) == []
+    assert ("edu",) in query([workspace.inputs / "domain_labels.parquet"], "domain", "1")
     assert ("search.example",) in stored(workspace, "referrer")
 
     write(workspace.settings_file, workspace.settings_file.read_text().replace("= true", "= false"))
@@ -111,7 +91,7 @@ def test_an_open_workspace_keeps_no_secrets_and_can_be_converted(workspace, logs
     assert found_in(workspace, PATHS + ADDRESSES) == []
     assert read_settings(workspace).pseudonymize
     clients = [client for (client,) in stored(workspace, "client")]
-    assert (len(clients), clients.count(store.stored_client(workspace, "planted-user"))) == (n_rows + 1, 10)
+    assert (len(clients), clients.count(store.stored_spellings(workspace, "planted-user")[0])) == (n_rows + 1, 10)
 
 
 def test_pseudonyms_differ_between_workspaces(tmp_path):
@@ -173,7 +153,7 @@ def test_exclusions_apply_to_stored_and_to_new_requests(pseudonymize, workspace,
 @pytest.mark.parametrize("pseudonymize", [False, True])
 def test_a_forgotten_client_stays_forgotten(pseudonymize, workspace, logs):
     load(workspace, logs, client_names=logs.with_name("names.csv"), pseudonymize=pseudonymize)
-    traces = [store.stored_client(workspace, name) for name in ("planted-user", "2001:db8::77", "planted-name")]
+    traces = [store.stored_spellings(workspace, name)[0] for name in ("planted-user", "2001:db8::77", "planted-name")]
     assert found_in(workspace, traces) == traces
     with pytest.raises(ClicksiftError, match="no client 'planted-usr'"):
         store.forget(workspace, clients=["planted-usr"])

@@ -30,6 +30,11 @@ def test_a_sample_gives_its_counts(sample, workspace):
         assert len({client for client, *_ in rows} - {"(unknown)"}) == int(sample["clients"])
     if sample["first_ts_utc"]:  # as logged, which is the end wherever a duration is given, except in a HAR
         ends = [ts + timedelta(milliseconds=(ms or 0) * (sample["format"] != "har")) for _, ts, ms in rows]
+        if sample["format"].startswith("w3c"):  # whole seconds are moved by whole seconds
+            ends = [
+                end.replace(microsecond=0) if not ts.microsecond else end
+                for end, (_, ts, _) in zip(ends, rows, strict=True)
+            ]
         assert abs(min(ends) - utc(sample["first_ts_utc"])) <= timedelta(milliseconds=1)
 
 

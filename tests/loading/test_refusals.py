@@ -4,10 +4,10 @@ import gzip
 import json
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
-from clicksift import store
 from clicksift.errors import ClicksiftError
 from clicksift.store import opening
 from store_support import CLEAN, load, rejects, squid_line, stored, write
@@ -23,6 +23,7 @@ BAD = {
     "Line 6: gibberish 0": GOOD + "".join(f"gibberish {n}\n" for n in range(6)),
     "damaged or cut off": gzip.compress(GOOD.encode())[:-12],
     "damaged or cut off (": b"PAR1 and no more",
+    "tar archive": gzip.compress(tarfile.TarInfo("access.log").tobuf() + GOOD.encode()),
     "spreadsheet or a zip": b"PK\x03\x04",
     "day numbers": "ts,client,url\n46082.41667,ann,/\n",
     "not valid JSON": '{"log": {"version": "1.2", "entries": [',
@@ -52,7 +53,6 @@ def test_a_bad_file_is_named_and_leaves_no_workspace(cause, tmp_path):
         (["log", "--format", "alb"], "cannot be read as alb"),
         (["log", "--timezone", "Europe/Pairs"], "Did you mean Europe/Paris?"),
         (["log", "--keep", "90"], "like 90d"),
-        (["log", "--keep", "1d", "--exclude-domain", "a.example"], "No request was found"),
         (["log", "--memory-limit", "lots"], "like 500MB"),
         (["log", "--column", "cleint=x"], "Did you mean client?"),
         (["log", "--client-by", "mac"], "address+agent"),
@@ -72,7 +72,7 @@ def test_one_bad_file_undoes_the_whole_call(workspace, tmp_path):
     before = contents(workspace)
     logs = write(tmp_path / "good", GOOD), write(tmp_path / "bad", squid_line(9) + "x\n" * 9)
     with pytest.raises(ClicksiftError, match="9 of its 10 lines"):
-        load(workspace, *logs, timezone="Asia/Tokyo", pseudonymize=True)
+        load(workspace, *logs, timezone="Asia/Tokyo", client_by="address")
     assert contents(workspace) == before
 
 
@@ -119,17 +119,23 @@ def test_a_second_writer_is_told(workspace, tmp_path):
 
 def test_a_newer_store_is_refused_and_left_alone(workspace, tmp_path):
     load(workspace, log := write(tmp_path / "log", GOOD))
-    write(workspace.store / "manifest.json", json.dumps({"version": 2}))
+    write(workspace.store / "manifest.json", json.dumps({"version": 99}))
     before = contents(workspace)
-    for command in (["load", log], ["status"], ["forget", "--client", "ann"]):
+    for command in (["load", log], ["status"], ["repair"], ["forget", "--client", "ann"]):
         assert "Upgrade clicksift" in clicksift(*command, "-w", workspace.root, ok=False).err
     assert contents(workspace) == before
 
 
-def test_a_lost_manifest_does_not_cost_the_requests(workspace, tmp_path):
-    load(workspace, log := write(tmp_path / "log", GOOD))
-    parts = store.snapshot(workspace).request_files
-    (workspace.store / "manifest.json").unlink()
-    with pytest.raises(ClicksiftError, match="is missing"):
-        load(workspace, log)
-    assert all(part.exists() for part in parts)
+@pytest.mark.parametrize("command", ["load", pytest.param("run", marks=pytest.mark.slow)])
+def test_a_quiet_job_still_hears_of_lost_lines(command, workspace, tmp_path):
+    write(tmp_path / "logs" / "access.log", GOOD * 2 + "damaged\n" * 5 + squid_line(9)[:30])
+    write(tmp_path / "logs" / "cache.log", "Starting Squid Cache\n")
+    write(tmp_path / "logs" / "old.tar", tarfile.TarInfo("access.log").tobuf())
+    first, second = (clicksift(command, tmp_path / "logs", "-q", "-w", workspace.root) for _ in range(2))
+    assert ("Rejected 5 of 16 new lines" in first.err, "old.tar: it is a tar" in first.err, first.out) == (
+        True,
+        True,
+        "",
+    )
+    assert "cache.log" not in first.err
+    assert "Rejected" not in second.err

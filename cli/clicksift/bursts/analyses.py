@@ -6,10 +6,11 @@ from datetime import datetime
 import pandas as pd
 
 from clicksift.analysis_settings import checked
+from clicksift.database import open_results
 from clicksift.errors import ClicksiftError
 from clicksift.on_demand import build, read
 from clicksift.pipeline import extend
-from clicksift.store import stored_client
+from clicksift.questions import scope
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
 
@@ -120,15 +121,12 @@ def domain_quantiles(workspace: Workspace, domains: Sequence[str], progress: Pro
 
 
 def known_client(workspace: Workspace, client: str) -> str:
-    """What the tables call the client, which may be a pseudonym."""
-    for name in (client, stored_client(workspace, client)):
-        if not read(workspace, "from client_thresholds where client = ?", name).empty:
-            return name
-    raise ClicksiftError(f"There is no client `{client}`. The table `client_thresholds` lists them.")
+    with open_results(workspace) as db:
+        return scope.known_client(workspace, db, client)
 
 
 def known_domains(workspace: Workspace, domains: Sequence[str]) -> list[str]:
-    names = [domain.strip().lower().rstrip(".") for domain in domains]
+    names = list(map(scope.site_named, domains))
     found = read(workspace, "select domain from domain_features where domain in ?::varchar[]", names)
     if unknown := sorted(set(names) - set(found["domain"])):
         raise ClicksiftError(f"The log has no request to {', '.join(unknown)}.")

@@ -2,7 +2,6 @@
 
 import io
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pandas as pd
 
@@ -12,6 +11,7 @@ from clicksift.errors import ClicksiftError
 from clicksift.files import owner_only
 from clicksift.on_demand import build, read
 from clicksift.output import rows_of, unguard_cell, write_csv
+from clicksift.spellings import typed_host
 from clicksift.tables import read_table
 from clicksift.terminal import Progress, no_progress
 from clicksift.truth_words import TRUTH_WORDS
@@ -38,7 +38,7 @@ def read_labels(path: Path) -> "pd.Series[bool]":
             continue
         if verdict.lower() not in MEANINGS:
             raise ClicksiftError(f"{path}, line {line}: {verdict!r} is not a label. Write yes, no or nothing.")
-        if not (domain := domain_of(unguard_cell(name))):
+        if not (domain := typed_host(unguard_cell(name))):
             raise ClicksiftError(f"{path}, line {line}: {name!r} is not a domain.")
         is_activity = MEANINGS[verdict.lower()]
         earlier, earlier_line = found.setdefault(domain, (is_activity, line))
@@ -46,16 +46,6 @@ def read_labels(path: Path) -> "pd.Series[bool]":
             raise ClicksiftError(f"{path}: lines {earlier_line} and {line} give {domain} opposite labels.")
     labels = pd.Series([is_activity for is_activity, _ in found.values()], index=list(found)).astype(bool)
     return labels.rename("is_activity").rename_axis("domain").sort_index()
-
-
-def domain_of(text: str) -> str:
-    """The domain that someone means by a host name or a pasted URL."""
-    if text.count(":") > 1 and "/" not in text:  # an IPv6 address
-        return text.lower()
-    try:
-        return (urlsplit(text if "//" in text else f"//{text}").hostname or "").rstrip(".")
-    except ValueError:
-        return ""
 
 
 def stored_labels(workspace: Workspace) -> "pd.Series[bool]":

@@ -58,12 +58,13 @@ def evaluate(
 ) -> None:
     """Score each method and the baselines against known clicks (Liu's Tables IV to VI)."""
     from clicksift.evaluation import scoring
+    from clicksift.questions.scope import site_named
 
     taus_s = numbers(tau, "--tau") if tau else scoring.EvaluateOptions.taus_s
     options = scoring.EvaluateOptions(client, tolerance, taus_s, timezone, complete)
     with progress(quiet=quiet) as step:
         found = scoring.evaluate(Workspace(workspace), truth, options, step)
-    parts = _parts(found, site and site.strip().lower())
+    parts = _parts(found, site and site_named(site))
     if as_json:
         facts = {name: value for name, value in vars(found).items() if name not in ("scores", "rhos")}
         show_json(facts | {name: records(part) for name, part in parts.items()})

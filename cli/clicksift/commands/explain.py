@@ -35,9 +35,10 @@ def explain(
     from clicksift.database import open_results
     from clicksift.detector.explanations import explain_domain, explain_request
     from clicksift.detector.subjects import find_subject
+    from clicksift.questions.scope import known_client
 
     with open_results(Workspace(workspace)) as db:
-        found = find_subject(db, subject, client)
+        found = find_subject(db, subject, client and known_client(Workspace(workspace), db, client))
         explanation = explain_domain(db, found) if isinstance(found, str) else explain_request(db, found)
     if as_json:
         show_json(asdict(explanation))

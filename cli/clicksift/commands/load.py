@@ -1,5 +1,6 @@
-"""`clicksift load`, `status` and `forget`: the commands that look after the store."""
+"""`clicksift load`, `status`, `forget` and `repair`: the commands that look after the store."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +11,7 @@ from clicksift.errors import ClicksiftError
 from clicksift.load_options import LoadOptions
 from clicksift.output import Format, show_rows
 from clicksift.terminal import progress, say
+from clicksift.units import counted
 from clicksift.workspace import DEFAULT_WORKSPACE, Workspace
 
 if TYPE_CHECKING:
@@ -30,7 +32,9 @@ def load(
     space = Workspace(workspace)
     with progress(quiet=quiet) as step:
         report = store.load(space, logs or [], loading, step)
-    if not quiet:
+    if quiet:
+        say_losses(report)
+    else:
         say(store.describe(report))
     restore_results(space, report, loading.memory_limit, quiet=quiet)
 
@@ -49,6 +53,7 @@ def forget(
         list[str] | None,
         typer.Option(metavar="PATH|ID", help="A loaded file, which can then be loaded anew. Repeatable."),
     ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first, as it does on a terminal.")] = False,
     memory_limit: MemoryLimitOption = None,
 ) -> None:
     """Delete requests for good: from the store, the results and the workspace's reports."""
@@ -60,11 +65,39 @@ def forget(
     if before and (client or file):
         raise ClicksiftError("--before removes every client's older requests, so it stands by itself.")
     space = Workspace(workspace)
-    moment = times.read_time(before, read_settings(space).timezone) if before else None
-    with progress() as step:
-        report = store.forget(space, clients=client or (), before=moment, files=file or (), progress=step)
+    moment = times.read_time(before, read_settings(space).shown_timezone) if before else None
+    asks = not yes and sys.stdin.isatty() and sys.stderr.isatty()
+
+    def confirm(report: "LoadReport") -> None:
+        n_held = counted(report.removed + report.n_stored, "request")
+        final = " Loading the logs again will not bring them back." if client or before else ""
+        if asks and not typer.confirm(f"Delete {report.removed:,} of {n_held}?{final}", err=True):
+            raise ClicksiftError("Nothing was removed.")
+
+    with progress(quiet=asks) as step:
+        report = store.forget(
+            space, clients=client or (), before=moment, files=file or (), progress=step, confirm=confirm
+        )
     say(store.describe(report) if report.removed else f"No stored request matched.\n{store.describe(report)}")
     restore_results(space, report, memory_limit)
+
+
+def repair(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Make a damaged store usable again, and say what is missing. It deletes no request."""
+    from clicksift import store
+
+    with progress() as step:
+        step("Reading every file of the store")
+        report = store.repair(Workspace(workspace))
+    outcome = f"The store holds {counted(report.n_stored, 'record')}. `clicksift run` updates the results."
+    say("\n".join([*report.notes, outcome]) if report.notes else "The store is sound. Nothing was changed.")
+
+
+def say_losses(report: "LoadReport") -> None:
+    from clicksift import store
+
+    if losses := store.describe_losses(report):
+        say(losses, stderr=True)
 
 
 def restore_results(space: Workspace, report: "LoadReport", memory_limit: str | None, *, quiet: bool = False) -> None:
@@ -85,8 +118,8 @@ def status(workspace: WorkspaceOption = DEFAULT_WORKSPACE, format: FormatOption 
     from clicksift.store.status import COLUMNS, describe_workspace, loaded_files
 
     space = Workspace(workspace)
-    files = loaded_files(space)
+    files, description = loaded_files(space), describe_workspace(space) if format is Format.table else ""
     minutes = dict.fromkeys(("first_ts", "last_ts"), lambda ts: f"{ts:%Y-%m-%d %H:%M}")
     show_rows(COLUMNS, files, format, minutes)
-    if format is Format.table:
-        say(f"\n{describe_workspace(space)}")
+    if description:
+        say(f"\n{description}")

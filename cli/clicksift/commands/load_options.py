@@ -37,7 +37,11 @@ def load_options(
     ] = "",
     timezone: Annotated[
         str,
-        reading("--timezone", "NAME", "The zone of times logged without one, such as Europe/Paris. Kept."),
+        reading(
+            "--timezone",
+            "NAME",
+            "The zone of times logged without one, such as Europe/Paris. Kept for the logs' folders.",
+        ),
     ] = "",
     year: Annotated[int, reading("--year", "YEAR", "The year in which a log without years starts.")] = 0,
     date_order: Annotated[str, reading("--date-order", "dmy|mdy", "How to read dates like 01/02/2024.")] = "",

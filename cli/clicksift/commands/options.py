@@ -17,6 +17,6 @@ WorkspaceOption = Annotated[
         help="The folder that holds the loaded logs and the results.",
     ),
 ]
-QuietOption = Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing but results and errors.")]
+QuietOption = Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing but results, errors and lost lines.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print it.")]

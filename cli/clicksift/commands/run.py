@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from clicksift.commands.load import say_losses
 from clicksift.commands.load_options import LogsArgument, with_load_options
 from clicksift.commands.options import QuietOption, WorkspaceOption
 from clicksift.engine_options import EngineOptions
@@ -78,7 +79,15 @@ def run(
     where = EngineOptions(engine, spark, spark_schema, in_place, copy_all)
     with progress(quiet=quiet or verbose) as step:
         report, page = run_job(
-            space, logs or [], loading, analysis, step, categories=categories, engine=where, verbose=verbose
+            space,
+            logs or [],
+            loading,
+            analysis,
+            step,
+            categories=categories,
+            engine=where,
+            verbose=verbose,
+            tell_loaded=say_losses if quiet else lambda _: None,
         )
     for path in copies_left_open(space):
         say(

@@ -49,12 +49,13 @@ def watch(
 
     options = LoadOptions(
         format=log_format, timezone=timezone, date_order=date_order.lower(), columns=tuple(column or ())
-    )
+    ).checked()
     # The file is opened first, so that the lines written while the libraries load are not passed over.
-    with closing(follow(None if log == "-" else Path(log), from_start=from_start)) as followed:
+    path = None if log == "-" else Path(log)
+    with closing(follow(path, from_start=from_start)) as followed:
         from clicksift.watch.watching import Watcher
 
-        watcher = Watcher(Workspace(workspace), wait, options)
+        watcher = Watcher(Workspace(workspace), wait, options, path)
         with _stopping() as is_stopped:
             if not quiet:
                 name = "standard input" if log == "-" else log
@@ -68,7 +69,7 @@ def watch(
                         watcher.tracker.n_late + watcher.n_rejected,
                         time.monotonic() + REMINDER_S,
                     )
-                    if not quiet:
+                    if not quiet or watcher.n_rejected:
                         say(f"So far: {_counts(watcher)}", stderr=True)
     if not quiet:
         say(f"In all: {_counts(watcher)}", stderr=True)

@@ -4,6 +4,7 @@ import re
 
 from clicksift.database import Connection
 from clicksift.errors import ClicksiftError
+from clicksift.questions.scope import site_named
 from clicksift.results import require_every_table
 
 
@@ -23,7 +24,7 @@ def find_subject(db: Connection, text: str, client: str | None = None) -> int | 
             return one_request(db, text, "file = $2 and line_number = $3", [client, found[0], int(place[2])])
     if "/" in text:
         return one_request(db, text, "url = $2", [client, text])
-    domain = text.lower().rstrip(".")
+    domain = site_named(text)
     if client:
         return one_request(db, text, "domain = $2", [client, domain])
     if db.execute("from domains where domain = ?", [domain]).fetchall():

@@ -14,8 +14,8 @@ from clicksift.evaluation.matching import match
 from clicksift.evaluation.truth import read_truth
 from clicksift.graph.analyses import checked_taus
 from clicksift.on_demand import build_with, read
+from clicksift.questions.scope import matching_client
 from clicksift.settings import read_settings, zone_name
-from clicksift.store import stored_client
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
 
@@ -77,7 +77,7 @@ def evaluate(
     taus_s = checked_taus(options.taus_s)
     if not 0 <= (options.tolerance_s or 0) <= LONGEST_TOLERANCE_S:
         raise ClicksiftError(f"The tolerance must be from 0 to {LONGEST_TOLERANCE_S} seconds.")
-    timezone = zone_name(options.timezone) if options.timezone else read_settings(workspace).timezone
+    timezone = zone_name(options.timezone) if options.timezone else read_settings(workspace).shown_timezone
     open_results(workspace).close()
     with workspace.writing():
         progress(f"Reading {truth_file}")
@@ -122,10 +122,9 @@ def evaluate(
 
 def _as_stored(workspace: Workspace, rows: pd.DataFrame, clients: "pd.Series[str]") -> pd.DataFrame:
     """A truth has names as they were typed, where the workspace may have another case or pseudonyms."""
-    folded = clients.set_axis(clients.str.lower())
-    by_lower_case = dict(folded[~folded.index.duplicated(keep=False)])
-    others = rows["client"][~rows["client"].isin(clients)].dropna().unique()
-    stored = {name: by_lower_case.get(name.lower()) or stored_client(workspace, name) for name in others}
+    known = set(clients)
+    others = rows["client"][~rows["client"].isin(known)].dropna().unique()
+    stored = {name: matching_client(workspace, name, known) or name for name in others}
     return rows.assign(client=rows["client"].map(lambda name: stored.get(name, name)))
 
 

@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 
 from clicksift.errors import ClicksiftError
-from clicksift.formats.base import Format, Unrecognised
+from clicksift.formats.base import Format
 from clicksift.settings import suggestion
 
 
@@ -22,13 +22,3 @@ def named(name: str) -> type[Format]:
         return kind
     hint = suggestion(name, known)
     raise ClicksiftError(f"There is no format {name!r}.{hint} The formats are: {', '.join(formats())}.")
-
-
-def recognise(head: list[str]) -> tuple[type[Format], float]:
-    """The format that most of a file's first lines fit, and the share that do."""
-    for is_generic in (False, True):
-        fits = {kind: kind.fit(head) for kind in formats().values() if kind.is_generic == is_generic}
-        best = max(fits, key=lambda kind: fits[kind])
-        if fits[best] > 0:
-            return best, fits[best]
-    raise Unrecognised("it is in no known format", line_number=next(n for n, x in enumerate(head, 1) if x))

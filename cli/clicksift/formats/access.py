@@ -2,22 +2,33 @@
 
 from clicksift.formats.base import Format, Parse
 from clicksift.formats.sql import MARK, dashless, number, percent_escaped, steps, unescaped
-from clicksift.formats.squid import proxy_detail
+from clicksift.formats.squid import is_no_request, is_refused, proxy_detail
 
 # Cut at its quotes, a line is: who and when, request, status and size, referrer, a space, agent, extras.
 CUTS_CLEANLY = r"""not contains(line, '\"') and (len(quoted) in (3, 5) and ends_with(quoted[1], '] ')
     or len(quoted) % 2 = 1 and quoted[5] = ' ' and (quoted[7] = '' or starts_with(quoted[7], ' ')))"""
 # The same parts of a line that has quotes within its fields.
-PARTS = r'^(.*?\] )"(.*?)"( (?:\d+|-) (?:\d+|-)[^"]*)(?:"(.*?)"( )"(.*?)"( [^"]*)?(?:"([^"]*)".*)?)?$'
+PARTS = r'^(.*?\] )"(.*?)"( (?:\d+|-) (?:\d+|-)[^"]*)(?:"(.*?)"( )"(.*?)"( [^"]*)?("[^"]*".*)?)?$'
 MARKED = f" || {MARK} || ".join(rf"'\{n}'" for n in range(1, 9))
 CUT_SLOWLY = rf"""string_split(regexp_replace(
     replace(replace(line, '\\', '\x5c'), '\"', '\x22'), '{PARTS}', {MARKED}), {MARK})"""
+
+# With x or * where the last numbers are masked.
+IPV6 = r"(?:[\da-fA-Fx*:]*::|(?:[\da-fA-Fx*]+:){6})[\da-fA-Fx*:.]*(?:%\w+)?"
+ADDRESS = rf"\d+\.\d+\.\d+\.\d+(?::\d+)?|{IPV6}|\[{IPV6}\](?::\d+)?"
+NAME = r'[^\s:"|\[{]+'
+SERVER = rf"(?:\w+://)?(?:{NAME}|\[[\da-f:]+\])(?::\d+)?"
+CLIENT = rf"(?:(?:{ADDRESS})(?: (?:{ADDRESS}))?|{NAME}|unix:)(?:, ?[^\s,]+| -)*"
+STAMP = r"\[\d\d?/\w{3}/\d{4}:[^\]]+\] "
+# Any other word before the time is some wrapper's prefix, and must not pass for a client or a site.
+WHO = rf"(?:{SERVER} )?{CLIENT} (?:- [^\[]*|\S+ \S+) {STAMP}"
+FORWARDED = rf"(?:^|[ =])({ADDRESS})(?:,| |$)"
 
 
 class Access(Format):
     name = "combined"
     aliases = ("common", "vhost", "vhost_combined", "apache", "nginx", "squid-common", "squid-combined")
-    pattern = r'[^\s"{]+,? [^"\[]+ \[\d\d?/\w{3}/\d{4}:[^\]]+\] "'
+    pattern = f'{WHO}"'
 
     def parse(self) -> Parse:
         rows = steps(
@@ -33,32 +44,38 @@ class Access(Format):
                 else array_to_string(who[3 + has_host:-4], ' ') end as login""",
             "part[4] as came_from, part[6] as agent, request[1] as verb",
             f"{dashless('came_from')} as referrer, {dashless('agent')} as user_agent",
+            # Two lines that ran together would carry one client's request in another's fields.
+            rf"""coalesce(len(who) >= 6 and reply[3] is not null and (code is not null or reply[2] = '-'), false)
+                and case when len(who) = 6 and who[2] = '-' and not contains(who[1], ':') and who[1][1] != '['
+                    then true else regexp_full_match(part[1], '{WHO}') end
+                and case when len(quoted) = 7 and quoted[7] = '' and quoted[5] = ' ' or len(quoted) = 3 then true
+                    else not regexp_matches(line, '{STAMP}".*{STAMP}"') end as is_sound""",
         )
         time = "try_strptime(who[-3] || who[-2], '[%d/%b/%Y:%H:%M:%S%z]')"
         return Parse(
             rows,
             {
-                "problem": """case when len(who) < 6 or reply[3] is null or code is null and reply[2] != '-'
-                    then 'not in the common or combined layout' end""",
-                # Connections that sent no request, and a proxy's demands for a password.
-                "is_ignored": """len(reply) >= 3 and (len(request) < 2 or code = 407
+                "problem": "case when not is_sound then 'not in the common or combined layout' end",
+                # Also connections that sent no request.
+                "is_ignored": f"""is_sound and (len(request) < 2
                     or verb != 'GET' and not regexp_full_match(verb, '[A-Z][A-Z_-]*')
-                    or starts_with(target, 'error:'))""",
+                    or {is_no_request("verb", "target", "ltrim(extras)", "code", "login")})""",
                 "ts": f"make_timestamp(epoch_us({time}))",
                 "address": "rtrim(who[1 + has_host], ',')",
                 # After a 401 the name is whatever was typed, which may be a password.
                 "user": """case when login not in ('-', '""') and code != 401 then login end""",
-                "forwarded": r"""regexp_extract(concat(part[7], ' ', part[8]),
-                    '(?:^|[ =])(\d+\.\d+\.\d+\.\d+|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]+)(?:,| |$)', 1)""",
-                "host": "case when has_host = 1 then who[1] end",
-                "scheme": "case when ends_with(who[1], ':443') then 'https' end",
+                # The first field of most layouts. Where that is empty, a later address is an upstream's.
+                "forwarded": f"""case when part[8] is null or not starts_with(ltrim(part[8], '"'), '-') then
+                    regexp_extract(replace(array_to_string(part[7:], ' '), '"', ' '), '{FORWARDED}', 1) end""",
+                "host": "case when has_host = 1 then split_part(who[1], '://', -1) end",
+                "scheme": "case when ends_with(who[1], ':443') or starts_with(who[1], 'https://') then 'https' end",
                 "url": percent_escaped("target"),
                 "method": "verb",
                 "status": "code",
                 "bytes_down": f"case when reply[3] = '-' then 0 else {number('reply[3]')} end",
                 "referrer": percent_escaped("referrer"),
                 "user_agent": unescaped("user_agent"),
-                "is_blocked": "contains(extras, '_DENIED')",
+                "is_blocked": is_refused("extras"),
                 "detail": proxy_detail("verb", "ltrim(extras)"),
             },
         )

@@ -1,7 +1,7 @@
 """AdGuard Home's querylog.json."""
 
 from clicksift import times
-from clicksift.formats.base import Format, Parse
+from clicksift.formats.base import Format, Parse, UserKind
 from clicksift.formats.sql import NOT_JSON, earlier, json_values
 
 PATHS = {name: f".{name}" for name in ("T", "Elapsed", "IP", "CID", "QH")} | {
@@ -28,4 +28,5 @@ class AdGuard(Format):
                 # Safe search counts as filtered, but it sends the client on.
                 "is_blocked": f"is_filtered = 'true' and why is distinct from '{SAFE_SEARCH}'",
             },
+            user_kind=UserKind.ID,
         )

@@ -18,6 +18,10 @@ class Unrecognised(ClicksiftError):
         self.line_number = line_number
 
 
+class Unreadable(Unrecognised):
+    """A file that seems to hold requests, but not in a form that can be read. Skipping it is never quiet."""
+
+
 class NoRequests(Unrecognised):
     """A sound file with nothing to load, like a log that was just rotated. It is always skipped."""
 
@@ -33,6 +37,14 @@ class Detail(IntEnum):
     FULL = 6
 
 
+class UserKind(IntEnum):
+    """What the field `user` holds, which decides whether two spellings are one client."""
+
+    ID = 1
+    NAME_OR_ID = 2
+    LOGIN = 3
+
+
 @dataclass(frozen=True)
 class Reading:
     """The choices that decide how a file's lines are read."""
@@ -45,6 +57,10 @@ class Reading:
     """A digest of the table's header, where columns were chosen."""
     date_order: str = ""
     year: int = 0
+    is_export: bool = False
+    """Whether it is clicksift's own export of `requests`."""
+    version: int = 2
+    """Goes up when lines are read differently, so that the files that are still there are read anew."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,7 @@ class Parse:
     fields: Mapping[str, str]
     has_bare_hosts: bool = False
     """Whether a URL without a scheme starts with its host, and not with its path."""
+    user_kind: UserKind = UserKind.LOGIN
 
 
 @dataclass(frozen=True)
@@ -70,13 +87,16 @@ class Section:
     lines: list[bytes]
     parse: Parse
     context: str = ""
+    following: list[bytes] = field(default_factory=list)
+    """Later lines, which `parse` may consult."""
 
 
 @dataclass(frozen=True)
 class Surroundings:
     """What a format may consult to settle what its lines leave open."""
 
-    modified_at: datetime
+    modified_at: datetime | None
+    """None for a log that is still being written."""
     chunks: Callable[[], Iterator[list[bytes]]] = field(default=lambda: iter(()))
     """Reads the file afresh, or as much of a stream as has been seen."""
 
@@ -89,9 +109,11 @@ class Format:
     pattern: ClassVar[str] = "(?!)"
     """Matches at the start of this format's lines, and of no other's."""
     is_generic: ClassVar[bool] = False
-    """Tried only when no particular format fits."""
+    """Whether it is a table, which is tried only when no particular format fits."""
     lookahead: ClassVar[int] = 0
     """How many later lines can change the meaning of a line."""
+    is_local = False
+    """Whether times without a zone are by definition those of the machine's clock."""
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -119,7 +141,7 @@ class Format:
         raise NotImplementedError
 
     def first_record(self) -> int | None:
-        """The place of the first line that is no header. A file is known by its lines up to this one."""
+        """The place of the first line that is no header."""
         return next((n for n, line in enumerate(self.head) if line.strip() and line[0] != "#"), None)
 
     def settle(self, reading: Reading, surroundings: Surroundings) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from clicksift import times
 from clicksift.database import connect
 from clicksift.errors import ClicksiftError
-from clicksift.formats.base import Detail, Format, Parse, Reading, Unrecognised
+from clicksift.formats.base import Detail, Format, NoRequests, Parse, Reading, Unrecognised, UserKind
 from clicksift.formats.sql import steps
 from clicksift.settings import suggestion
 from clicksift.tables import match_columns, plain_name
@@ -20,22 +20,48 @@ OTHER_NAMES = {
     "address": "ip client_ip client_address ip_address src_ip source_ip src source_address remote_addr "
     "remote_ip c_ip id_orig_h",
     "forwarded": "x_forwarded_for http_x_forwarded_for xff",
-    "url": "url_full full_url request_url uri request_uri url_original path",
+    "url": "url_full full_url request_url uri request_uri url_original path request_line",
     "domain": "host hostname http_host url_domain domain_name fqdn server_name sni qname site",
+    "verdict": "action",
     "record_type": "",
     "is_blocked": "blocked",
     "bytes_up": "request_bytes request_size request_length upload_bytes cs_bytes",
-    "bytes_down": "response_bytes response_size download_bytes body_bytes_sent sc_bytes bytes size",
+    "bytes_down": "response_bytes response_size download_bytes body_bytes_sent sc_bytes bytes size "
+    "http_response_bytes http_response_body_bytes",
     "duration_ms": "elapsed_ms",
-    "method": "http_method request_method",
-    "status": "status_code http_status response_code",
-    "content_type": "mime_type mime",
-    "referrer": "referer http_referer http_referrer",
+    "method": "http_method request_method http_request_method",
+    "status": "status_code http_status response_code http_response_status_code http_response_body_status_code",
+    "content_type": "mime_type mime http_response_mime_type",
+    "referrer": "referer http_referer http_referrer http_request_referrer",
     "user_agent": "http_user_agent user_agent_original agent ua",
     "sec_fetch_dest": "",
     "sec_fetch_user": "",
     "sec_purpose": "",
 }
+# Exports whose names mislead: some columns that only that export has, and what to take from it. The first
+# of two columns that has a value counts.
+DIALECTS = {
+    # NextDNS. Its client_name is the software, and its client_ip the home's public address.
+    "client_name root_domain query_type": {
+        "client": "device_name device_id",
+        "address": "device_local_ip client_ip",
+        "verdict": "status",
+    },
+    # Cloudflare Gateway
+    "http_host action email": {"client": "email device_name", "address": "source_internal_ip source_ip"},
+}
+LOGIN_COLUMNS = ("user", "username", "remoteuser", "login")
+LOOKUP_COLUMNS = {"querytype", "qtype"}
+BLOCKED_WORDS = ("block", "blocked", "deny", "denied")
+TRUE_WORDS = ("true", "t", "1", "1.0", "yes", "y")
+# Columns of clicksift's own tables.
+EXPORTED_REQUESTS = {"request_id", "is_blocked", "record_type", "file", "line_number"}
+EXPORTED_RESULTS = [
+    *({"request_id", column} for column in ("probability", "is_click")),
+    *({"client", "started_at", column} for column in ("n_clicks", "clicks", "burst_number")),
+    *({"client", column} for column in ("share_of_time", "is_doubtful")),
+]
+REQUEST_LINE = r"^([A-Z]+) (.+?)(?: HTTP/[\d.]+)?$"
 NEEDED = {"ts": ("ts", "date"), "client": ("client", "address"), "url or domain": ("url", "domain")}
 TEXTS = [
     "method",
@@ -76,10 +102,16 @@ def find_columns(names: Sequence[str], choices: Iterable[str] = ()) -> dict[str,
     """Where our columns stand among a table's."""
     chosen = find_chosen(names, choices)
     free = ["" if place in chosen.values() else name for place, name in enumerate(names)]
-    found = match_columns(free, {ours: others.split() for ours, others in OTHER_NAMES.items()}) | chosen
+    found = match_columns(free, {ours: others.split() for ours, others in OTHER_NAMES.items()})
+    for signs, columns in DIALECTS.items():
+        if len(match_columns(names, dict.fromkeys(signs.split(), ()))) == len(signs.split()):
+            for ours in columns.keys() - chosen.keys():
+                places = match_columns(names, dict.fromkeys(columns[ours].split(), ())).values()
+                found.pop(ours, None)
+                found |= dict(zip([ours, f"other_{ours}"], places, strict=False))
     if "client" in chosen and "address" not in chosen:
-        found.pop("address", None)
-    return found
+        found = {ours: place for ours, place in found.items() if not ours.endswith("address")}
+    return found | chosen
 
 
 def header_score(names: Sequence[str], choices: Iterable[str] = ()) -> int:
@@ -95,6 +127,12 @@ class Table(Format):
     def use_columns(self, names: Sequence[str], reading: Reading) -> None:
         self.places = find_columns(names, reading.columns)
         plain = [plain_name(name) for name in names]
+        if any(columns <= set(plain) for columns in EXPORTED_RESULTS):
+            raise NoRequests("it holds results that clicksift exported, and is no log")
+        self.reading = replace(self.reading, is_export=set(plain) >= EXPORTED_REQUESTS)
+        squeezed = [name.replace("_", "") for name in plain]
+        self.has_logins = "client" in self.places and squeezed[self.places["client"]] in LOGIN_COLUMNS
+        self.has_lookups = "url" not in self.places and not LOOKUP_COLUMNS.isdisjoint(squeezed)
         if missing := [name for name, either in NEEDED.items() if not self.places.keys() & set(either)]:
             # Where no header is found, a row stands in for it, and must not be shown.
             listed = f" Its columns are: {', '.join(names)[:300]}." if len(missing) < len(NEEDED) else ""
@@ -128,7 +166,9 @@ class Table(Format):
                 break
         if doubt and not order:
             raise ClicksiftError(f"{doubt}. Say which, with --date-order dmy or mdy")
-        self.reading = replace(self.reading, timezone=reading.timezone, date_order=order)
+        self.reading = replace(
+            self.reading, timezone="" if self.reading.is_export else reading.timezone, date_order=order
+        )
 
     def detail_without_urls(self) -> Detail:
         return Detail.TLS if self.places.keys() & {"bytes_up", "bytes_down", "duration_ms"} else Detail.DOMAIN
@@ -155,19 +195,31 @@ class Table(Format):
         rows = steps(f"{time} as logged_at", source=rows)
         copied = {"client": "user", "address": "address", "forwarded": "forwarded", "domain": "host"}
         fields = {ours: f"cell_{name}" for name, ours in copied.items() if name in cells}
-        fields |= {name: f"cell_{name}" for name in ("url", *TEXTS) if name in cells}
+        fields |= {name: f"cell_{name}" for name in TEXTS if name in cells}
+        fields |= {copied[x]: f"coalesce(cell_{x}, cell_other_{x})" for x in copied if f"other_{x}" in cells}
+        if "url" in cells:  # which may be a whole request line, as nginx's $request is
+            is_line = f"contains(cell_url, ' ') and regexp_matches(cell_url, '{REQUEST_LINE}')"
+            method, target = (f"regexp_extract(cell_url, '{REQUEST_LINE}', {n})" for n in (1, 2))
+            fields["url"] = f"case when {is_line} then {target} else cell_url end"
+            fields["method"] = f"coalesce({fields.get('method', 'null')}, case when {is_line} then {method} end)"
         for name in cells.keys() & {"bytes_up", "bytes_down", "status", "duration_ms"}:
             fraction = decimal if name == "duration_ms" else ""
             fields[name] = f"try_cast(cell_{name} as bigint)" if name in typed else whole(f"cell_{name}", fraction)
-        if "is_blocked" in cells:
-            fields["is_blocked"] = "lower(cell_is_blocked) in ('true', 't', '1', '1.0', 'yes', 'y', 'blocked')"
+        verdicts = {"is_blocked": TRUE_WORDS + BLOCKED_WORDS, "verdict": BLOCKED_WORDS, "status": BLOCKED_WORDS}
+        if tests := [f"lower(cell_{name}) in {words}" for name, words in verdicts.items() if name in texts]:
+            fields["is_blocked"] = " or ".join(tests)
         if "record_type" in cells:
             fields["record_type"] = "regexp_extract(lower(cell_record_type), '^(http|tunnel|dns)$')"
+        if self.has_lookups:
+            fields["record_type"] = f"coalesce(nullif({fields.get('record_type', 'null')}, ''), 'dns')"
         if "url" not in cells:
             fields["detail"] = str(self.detail_without_urls())
         zone = self.reading.timezone
-        is_zoneless = kind.startswith(("TIMESTAMP", "DATE")) and "ZONE" not in kind
-        who, what = (" and ".join(f"cell_{x} is null" for x in NEEDED[n] if x in cells) for n in list(NEEDED)[1:])
+        identities = [x for x in cells if x.removeprefix("other_") in NEEDED["client"]]
+        who, what = (
+            " and ".join(f"cell_{x} is null" for x in xs)
+            for xs in (identities, sorted(cells.keys() & {"url", "domain"}))
+        )
         return Parse(
             rows,
             {
@@ -175,11 +227,12 @@ class Table(Format):
                 "ts": times.from_text("logged_at", zone, self.reading.date_order)
                 if kind == "VARCHAR"
                 else times.from_column("logged_at", kind, zone),
-                "is_zoneless": times.lacks_zone("logged_at") if kind == "VARCHAR" else str(is_zoneless),
+                "is_zoneless": "false" if self.reading.is_export else times.column_lacks_zone("logged_at", kind),
                 "problem": f"case when {who} then 'no client' when {what} then 'no URL or domain' end",
                 "is_ignored": f"logged_at is null and {who} and {what}",
             },
             has_bare_hosts=True,
+            user_kind=UserKind.NAME_OR_ID if self.has_logins else UserKind.ID,
         )
 
 

@@ -80,8 +80,16 @@ class Csv(Table):
                     self.use_up = max(self.use_up, end + 1 - len(lines))
         yield Section(0, records[: len(lines)], self.parse())
 
+    def is_a_row(self, line: bytes) -> bool:
+        cells = line.decode(errors="replace").split(self.header.separator)
+        place = self.places.get("date", self.places.get("ts", 0))
+        has_time = len(cells) > place and len(re.findall(r"\d", cells[place])) >= 4
+        return len(cells) >= len(self.header.names) or (has_time and len(cells) > 2)
+
     def is_one_row(self, lines: list[bytes]) -> bool:
-        """False where two damaged lines only seem to open and close a cell."""
+        """False where stray quotes only seem to open and close a cell, which would swallow the rows between."""
+        if any(map(self.is_a_row, lines[1:-1])) or (self.is_a_row(lines[0]) and self.is_a_row(lines[-1])):
+            return False
         text = b" ".join(lines).decode(errors="replace")
         try:
             row = next(csv.reader([text], delimiter=self.header.separator, skipinitialspace=True, strict=True))

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, timedelta
 
 from clicksift import times
 from clicksift.formats.base import Format, Parse, Reading, Section, Surroundings
 from clicksift.formats.sql import steps
+from clicksift.formats.years import YEARLESS, Calendar, dated
+from clicksift.spellings import LOCAL_NAME
 
-YEARLESS = r"[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?:\.\d+)?"
 STAMP = rf"[A-Z][a-z]{{2}} {YEARLESS} \d{{4}}|{YEARLESS}|\d{{4}}-\d\d-\d\d[T ]\d\d:\S+"
+# Pi-hole also refuses some special domains, such as those of iCloud's Private Relay.
 BLOCKED = (
-    r" (blocked|blacklisted|denied) |/(gravity|black|regex)\.list "
+    r" (blocked|blacklisted|denied) |/(gravity|black|regex)\.list | domain \S+ is "
     r"| is (0\.0\.0\.0|::)$| config \S+ is NXDOMAIN$"
 )
+BLOCKED_ALIAS = b" during CNAME inspection"
 
 
 class Dnsmasq(Format):
@@ -22,31 +24,29 @@ class Dnsmasq(Format):
     aliases = ("pihole", "pi-hole")
     pattern = rf"({STAMP}) "
     lookahead = 50  # the verdict on a query comes in a later line
-    first_day = ""
+    is_local = True
 
     @classmethod
     def fit(cls, head: list[str]) -> float:
-        is_named = any(re.search(r" (dnsmasq|pihole-FTL)(\[\d+\])?: | query\[\w+\] ", x[:300]) for x in head)
-        return super().fit(head) if is_named else 0
+        if any(re.search(r" query\[[\w=]+\] ", line[:300]) for line in head):
+            return super().fit(head)
+        # Another program's requests in the same syslog count for more.
+        return 0.9 * super().fit(head) * any(re.search(r" (dnsmasq|pihole-FTL)(\[\d+\])?: ", x[:300]) for x in head)
 
     def settle(self, reading: Reading, surroundings: Surroundings) -> None:
-        """The first line's year: the latest that does not put it after the file was written."""
-        super().settle(reading, surroundings)
-        stamps = (re.match(YEARLESS, line) for line in self.head)
-        latest = (surroundings.modified_at + timedelta(days=2)).date()
-        years = [reading.year] if reading.year else range(latest.year, latest.year - 8, -1)
-        for stamp in filter(None, stamps):
-            for year in years:
-                if (day := day_of(stamp[0], year)) and (reading.year or day <= latest):
-                    self.first_day, self.reading = day.isoformat(), replace(self.reading, year=year)
-                    return
+        self.calendar = Calendar.of(self.head, surroundings, reading.year)
+        self.reading = replace(self.reading, timezone=reading.timezone, year=self.calendar.first_year)
 
     def sections(self, lines: list[bytes], following: list[bytes]) -> Iterator[Section]:
-        yield Section(0, lines, self.parse(), self.first_day)
+        both = lines + following
+        if BLOCKED_ALIAS in b"".join(both):
+            name_the_query_in_blocked_aliases(both)
+        yield Section(0, both[: len(lines)], self.parse(), self.calendar.last_day().isoformat(), both[len(lines) :])
 
     def parse(self) -> Parse:
         telling = f"""(select * from lines where contains(line, ' query[')
             or contains(line, ' is ') and regexp_matches(line, '{BLOCKED}')
+                and not regexp_matches(line, '(?i) config ({LOCAL_NAME}|[^. ]+) is NXDOMAIN$')
             or not regexp_matches(line, '^({STAMP}) '))"""
         rows = steps(
             f"string_split(rtrim(line), ' ') as word, regexp_extract(line, '^(?:{STAMP})') as stamp",
@@ -57,15 +57,9 @@ class Dnsmasq(Format):
                 as subject""",
             """lead(case when not is_query then line_number end)
                 over (partition by piece, subject order by line_number) as verdict_line""",
-            "try_cast(context as date) as first_day",
-            *(
-                f"""try_strptime(concat(year(first_day) + {n}, ' ', stamp),
-                    ['%Y %b %d %H:%M:%S', '%Y %b %d %H:%M:%S.%f']) as {name}"""
-                for n, name in enumerate(["this_year", "next_year"])
-            ),
             source=telling,
         )
-        local = "case when this_year >= first_day - 7 then this_year else next_year end"
+        local = dated("stamp", "try_cast(context as date)")
         zone = self.reading.timezone
         return Parse(
             rows,
@@ -85,9 +79,12 @@ class Dnsmasq(Format):
         )
 
 
-def day_of(stamp: str, year: int) -> date | None:
-    month, day, _ = stamp.split()
-    try:
-        return datetime.strptime(f"{year} {month} {day}", "%Y %b %d").date()
-    except ValueError:
-        return None
+def name_the_query_in_blocked_aliases(lines: list[bytes]) -> None:
+    """Pi-hole names only the alias that it blocked. The name that was asked for heads the replies just above."""
+    for place in [n for n, line in enumerate(lines) if BLOCKED_ALIAS in line]:
+        first = place
+        while first and lines[first - 1].rstrip().endswith(b" is <CNAME>"):
+            first -= 1
+        asked = lines[first].partition(b" is ")[0].rpartition(b" ")[2]
+        before, _, verdict = lines[place].partition(b" is ")
+        lines[place] = b"%s %s is %s" % (before.rpartition(b" ")[0], asked, verdict)

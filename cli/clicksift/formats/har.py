@@ -1,19 +1,22 @@
 """HTTP archives, as browsers' developer tools save them. A "line" is an entry."""
 
+import hashlib
 import json
 import re
+from collections.abc import Iterator
 
 import duckdb
 
 from clicksift import times
 from clicksift.database import connect
-from clicksift.formats.base import Format, Parse, Unrecognised
+from clicksift.formats.base import Format, Parse, Section, Unreadable
 from clicksift.formats.sql import steps
 
 # All that is taken from an entry. Bodies are left out here, and cookies with the other headers below.
 ENTRY = {
     "startedDateTime": "varchar",
     "time": "double",
+    "_fromCache": "varchar",
     "request": {
         "method": "varchar",
         "url": "varchar",
@@ -50,8 +53,13 @@ class Har(Format):
                     [document, json.dumps({"log": {"entries": [ENTRY]}})],
                 ).fetchall()
             except (duckdb.InvalidInputException, duckdb.ConversionException):
-                raise Unrecognised("it starts like a HAR file, but is cut off or not valid JSON") from None
+                raise Unreadable("it starts like a HAR file, but is cut off or not valid JSON") from None
         return [entry or "{}" for (entry,) in entries]
+
+    def sections(self, lines: list[bytes], following: list[bytes]) -> Iterator[Section]:
+        """A recording names no client, so each is its own, and is called after the time at which it began."""
+        began_at = "".join(re.findall(r'"startedDateTime":"([^"]*)"', self.head[0]))
+        yield Section(0, lines, self.parse(), f"har-{hashlib.sha256(began_at.encode()).hexdigest()[:6]}")
 
     def parse(self) -> Parse:
         rows = steps(
@@ -62,20 +70,21 @@ class Har(Format):
             rows,
             {
                 "problem": "case when request.url is null then 'the entry has no URL' end",
-                # data:, blob: and extensions' URLs never reach the network.
-                "is_ignored": "not regexp_matches(request.url, '(?i)^(https?|wss?|ftp)://')",
+                # data:, blob:, extensions' URLs and what the cache had never reach the network.
+                "is_ignored": """not regexp_matches(request.url, '(?i)^(https?|wss?|ftp)://')
+                    or entry._fromCache not in ('', 'false')""",
                 "ts": times.from_text("entry.startedDateTime", self.reading.timezone),
                 "is_zoneless": times.lacks_zone("entry.startedDateTime"),
                 "duration_ms": "try_cast(entry.time as bigint)",
-                # A recording names no client, so each is its own.
-                "address": "'har-' || left(file_id, 6)",
+                "address": "context",
                 "url": "request.url",
                 "method": "request.method",
                 "status": "response.status",
                 "bytes_up": "request.bodySize",
                 "bytes_down": "greatest(response._transferSize, response.bodySize)",
                 "content_type": "response.content.mimeType",
-                "is_blocked": "contains(response._error, 'ERR_BLOCKED')",
+                # The browser also blocks answers that it did fetch, as by ORB. No filter had a say in those.
+                "is_blocked": "regexp_matches(response._error, 'ERR_BLOCKED_BY_(CLIENT|ADMINISTRATOR)')",
                 **{
                     name: f"list_filter(request.headers, lambda sent: lower(sent.name) = '{header}')[1].value"
                     for name, header in HEADERS.items()

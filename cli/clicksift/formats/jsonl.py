@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 
 from clicksift.database import connect
-from clicksift.formats.base import Parse, Reading, Surroundings, Unrecognised
+from clicksift.formats.base import Parse, Reading, Surroundings, Unreadable
 from clicksift.formats.columns import OTHER_NAMES, Table
 from clicksift.formats.sql import NOT_JSON, json_values
 
@@ -57,7 +57,7 @@ class JsonLines(Table):
             try:
                 rows = db.execute("select unnest(json_extract($1, '$[*]'))", [document]).fetchall()
             except (duckdb.InvalidInputException, duckdb.ConversionException):
-                raise Unrecognised("it starts like a JSON array, but is cut off or not valid JSON") from None
+                raise Unreadable("it starts like a JSON array, but is cut off or not valid JSON") from None
         return [row or "null" for (row,) in rows]
 
     def settle(self, reading: Reading, surroundings: Surroundings) -> None:

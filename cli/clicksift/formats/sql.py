@@ -27,6 +27,14 @@ def earlier(time: str, milliseconds: str) -> str:
     return f"try({time} - to_microseconds(coalesce(round(greatest({milliseconds}, 0) * 1000)::bigint, 0)))"
 
 
+def started(ended: str, milliseconds: str, has_fraction: str) -> str:
+    """As `earlier`, but by whole seconds where the end is logged in those.
+
+    Otherwise each second's requests would be sorted by slowness, and a page would follow its own pictures.
+    """
+    return earlier(ended, f"if({has_fraction}, {milliseconds}, floor({milliseconds} / 1000) * 1000)")
+
+
 def cells(line: str, separator: str) -> str:
     """A line's cells. One in double quotes may hold separators and doubled quotes."""
     cut = literal(separator)

@@ -7,7 +7,29 @@ from clicksift.formats.sql import dashless, earlier, number, steps
 
 def proxy_detail(method: str, result: str) -> str:
     """Where Squid decrypts a tunnel, it logs an empty CONNECT and then the requests within."""
-    return f"case when {method} = 'CONNECT' and starts_with({result}, 'NONE') then {Detail.TLS} end"
+    return f"case when {method} = 'CONNECT' and {is_unserved(result)} then {Detail.TLS} end"
+
+
+def is_unserved(result: str) -> str:
+    return f"(starts_with({result}, 'NONE') or starts_with({result}, 'TAG_NONE'))"
+
+
+def is_no_request(method: str, target: str, result: str, code: str, login: str) -> str:
+    """A demand for the password, whose retry is the request, or one of Squid's notes to itself.
+
+    A transparent Squid logs a CONNECT to the address before it has seen the name, and then the real one.
+    `http:443` is what it makes of a filter's rewritten CONNECT.
+    """
+    nameless = r"([\d.]+|\[[\da-f:.]+\]|https?):\d+"
+    return f"""({code} = 407 and ({login} = '-' or not contains({result}, '_DENIED'))
+        or starts_with({target}, 'error:') or starts_with({target}, 'cache_object:') or {target} = '-'
+        or {method} = 'CONNECT' and {is_unserved(result)} and {code} in (0, 200)
+            and regexp_full_match({target}, '{nameless}'))"""
+
+
+def is_refused(result: str) -> str:
+    """Squid's own rules deny, and filters like squidGuard redirect."""
+    return f"(contains({result}, '_DENIED') or contains({result}, 'TCP_REDIRECT'))"
 
 
 class Squid(Format):
@@ -16,29 +38,38 @@ class Squid(Format):
     pattern = r"\s*\d{9,10}\.\d{3} +-?\d+ \S+ [A-Z_]+/\d+ "
 
     def parse(self) -> Parse:
+        is_route = r"lambda text: regexp_full_match(text, '[A-Z][A-Z_\d]*/\S+')"
         rows = steps(
             "list_filter(string_split(line, ' '), lambda word: word != '') as word",
+            # A login may hold spaces, and ends before the route, such as HIER_DIRECT/192.0.2.1.
             f"""try_cast(word[1] as double) as ended, {number("word[2]")} as elapsed,
-                {number("split_part(word[4], '/', 2)")} as code""",
+                {number("split_part(word[4], '/', 2)")} as code,
+                case when len(word) = 10 and starts_with(word[9], 'HIER_') then 9
+                    else 8 + list_position(list_transform(word[9:14], {is_route}), true) end as route""",
+            # So may a URL, where Squid is told to allow that.
+            r"""case when route = 9 then 8
+                when word[route - 1] = '-' or regexp_matches(word[route - 2], '[/?=&]|\.\w{2,4}$') then route - 1
+                else 8 end as login_start""",
+            """case when route = 9 then word[8] else array_to_string(word[login_start:route - 1], ' ') end as login,
+                case when route = 9 then word[7] else array_to_string(word[7:login_start - 1], ' ') end as target""",
+            r"""coalesce(len(word) > route and code is not null and elapsed is not null, false)
+                and (len(word) < 12 or not regexp_matches(line, ' [A-Z_]+/\d{3} .* [A-Z_]+/\d{3} \d+ ')) as is_sound""",
         )
         return Parse(
             rows,
             {
-                "problem": """case when len(word) < 10 or code is null or elapsed is null
-                    or not contains(word[9], '/') then 'not in Squid''s native layout' end""",
-                # A 407 asks for the password, and the client then sends the request again.
-                "is_ignored": """len(word) >= 10 and (code = 407 or starts_with(word[7], 'error:')
-                    or starts_with(word[7], 'cache_object:') or word[7] = '-')""",
+                "problem": "case when not is_sound then 'not in Squid''s native layout' end",
+                "is_ignored": f"is_sound and {is_no_request('word[6]', 'word[7]', 'word[4]', 'code', 'login')}",
                 "ts": earlier(times.from_seconds("ended"), "elapsed"),
                 "duration_ms": "elapsed",
                 "address": "word[3]",
-                "user": dashless("word[8]"),
+                "user": dashless("login"),
                 "method": "word[6]",
-                "url": "word[7]",
+                "url": "target",
                 "status": "code",
                 "bytes_down": number("word[5]"),
-                "content_type": dashless("word[10]"),
-                "is_blocked": "contains(word[4], '_DENIED')",
+                "content_type": dashless("word[route + 1]"),
+                "is_blocked": is_refused("word[4]"),
                 "detail": proxy_detail("word[6]", "word[4]"),
             },
         )

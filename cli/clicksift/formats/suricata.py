@@ -26,9 +26,9 @@ class Suricata(Format):
         return Parse(
             json_values(PATHS),
             {
-                "problem": NOT_JSON,
+                "problem": f"coalesce({NOT_JSON}, case when event_type is null then 'not an event of Suricata' end)",
                 # Other events, such as fileinfo and alert, repeat the http object.
-                "is_ignored": """is_json and not coalesce(case event_type
+                "is_ignored": """event_type is not null and not coalesce(case event_type
                     when 'http' then status is distinct from '407' when 'tls' then true
                     when 'quic' then quic_name is not null when 'dns' then dns_type in ('query', 'request')
                     end, false)""",

@@ -4,12 +4,17 @@ import re
 
 from clicksift import times
 from clicksift.formats.base import FormatWithDirectives, Parse, Reading
-from clicksift.formats.sql import cells, earlier, number, steps
+from clicksift.formats.sql import cells, number, started, steps
 
 # The order of CloudFront's fields, as far as they are read. Its logs may come without a header.
 CLOUDFRONT = """date time x-edge-location sc-bytes c-ip cs-method cs(host) cs-uri-stem sc-status cs(referer)
     cs(user-agent) cs-uri-query cs(cookie) x-edge-result-type x-edge-request-id x-host-header cs-protocol
     cs-bytes time-taken x-forwarded-for"""
+
+
+def encoded_once(url: str) -> str:
+    """CloudFront encodes what it logs once more: %20 becomes %2520."""
+    return rf"if(contains({url}, '%25'), regexp_replace({url}, '%25([0-9A-Fa-f]{{2}})', '%\1', 'g'), {url})"
 
 
 class W3c(FormatWithDirectives):
@@ -20,6 +25,7 @@ class W3c(FormatWithDirectives):
     def __init__(self, head: list[str], reading: Reading) -> None:
         super().__init__(head, reading)
         self.columns = CLOUDFRONT.split()
+        self.is_local = any(re.match("#Fields:.* time-local", line) for line in head[:30])
 
     @classmethod
     def fit(cls, head: list[str]) -> float:
@@ -59,13 +65,17 @@ class W3c(FormatWithDirectives):
         # CloudFront has added fields over the years, and its header may be missing.
         is_whole = "len(cell) >= 13" if is_cloudfront else f"len(cell) = {len(self.columns)}"
         scheme, port = field("cs-uri-scheme", "cs-protocol"), field("s-port", "cs-uri-port")
+        is_denied = f"coalesce({field('sc-filter-result')} = 'DENIED' or {field('s-action')} = 'TCP_DENIED', false)"
+        referrer = field("cs(referer)", "cs(referrer)")
+        if is_cloudfront:
+            path, query, referrer = map(encoded_once, (path, query, referrer))
         is_tunnel = f"{scheme} in ('tcp', 'ssl')"
         return Parse(
             rows,
             {
                 "problem": f"case when not {is_whole} then 'the fields are not those that #Fields names' end",
-                "is_ignored": f"{is_whole} and code = 407",
-                "ts": earlier(ended, "taken_ms"),
+                "is_ignored": f"{is_whole} and code = 407 and ({field('cs-username')} is null or not ({is_denied}))",
+                "ts": started(ended, "taken_ms", f"contains({clock}, '.')"),
                 "is_zoneless": str(is_local),
                 "duration_ms": "try_cast(taken_ms as bigint)",
                 "address": field("c-ip"),
@@ -82,10 +92,10 @@ class W3c(FormatWithDirectives):
                 "bytes_up": number(field("cs-bytes")),
                 "bytes_down": number(field("sc-bytes")),
                 "content_type": f"replace({field('sc-content-type', 'rs(content-type)')}, '%20', ' ')",
-                "referrer": field("cs(referer)", "cs(referrer)"),
+                "referrer": referrer,
                 "user_agent": "coalesce(try(url_decode(replace(agent, '%2520', '%20'))), agent)"
                 if is_cloudfront
                 else "case when contains(agent, ' ') then agent else replace(agent, '+', ' ') end",
-                "is_blocked": f"{field('sc-filter-result')} = 'DENIED' or {field('s-action')} = 'TCP_DENIED'",
+                "is_blocked": is_denied,
             },
         )

@@ -21,7 +21,8 @@ FIELDS = {
     "address": '"id.orig_h"',
     "forwarded": r"regexp_extract(proxied, '(?i)X-FORWARDED-FOR -> ([0-9a-f.:]+)', 1)",
     "host": f"""coalesce(query, server_name, host, {as_host('"id.resp_h"')})""",
-    "url": percent_escaped("uri"),
+    # Zeek logs the URI unescaped, and no browser sends a fragment.
+    "url": f"replace({percent_escaped('uri')}, '#', '%23')",
     "record_type": "case kind when 'http' then null when 'dns' then 'dns' else 'tunnel' end",
     "detail": f"case kind when 'ssl' then {Detail.TLS} when 'quic' then {Detail.QUIC} end",
     "is_blocked": r"""regexp_full_match(answers, '\[?"?(0\.0\.0\.0|::)"?\]?')""",
@@ -55,7 +56,7 @@ class Zeek(FormatWithDirectives):
         if name == "#path" and values:
             self.kind = kind_of(values[0])
         elif name == "#fields":
-            self.columns = values
+            self.columns = [re.sub("^id_", "id.", name) for name in values]
 
     def parse(self) -> Parse:
         values = dict.fromkeys(COLUMNS, "null::varchar") | {
@@ -79,7 +80,7 @@ def kind_of(path: str) -> str:
 
 class ZeekJson(Format):
     name = "zeek-json"
-    pattern = r'\{.*"id\.orig_h"\s*:'
+    pattern = r'\{(?=.*"id[._]orig_h"\s*:)(?=.*"id[._]resp_[hp]"\s*:|.*"id\.orig_h")'
     # A record does not name its log, so a field that only that log has tells. SIP's is much like HTTP's.
     KIND = """case when "_path" is not null then split_part("_path", '_', 1)
         when call_id is not null then 'sip'
@@ -90,5 +91,10 @@ class ZeekJson(Format):
 
     def parse(self) -> Parse:
         names = [*COLUMNS, "_path", "call_id", "RD", "client_initial_dcid", "established"]
-        rows = steps(f"{self.KIND} as kind", source=json_values({name: f'."{name}"' for name in names}))
-        return Parse(rows, FIELDS | {"problem": NOT_JSON, "is_ignored": f"is_json and ({FIELDS['is_ignored']})"})
+        dot = "_" if any('"id_orig_h"' in line for line in self.head[:200]) else "."  # Zeek's scope_sep
+        paths = {name: f'."{name.replace(".", dot)}"' for name in names}
+        problem = f"coalesce({NOT_JSON}, case when ts is null then 'not a record of Zeek' end)"
+        return Parse(
+            steps(f"{self.KIND} as kind", source=json_values(paths)),
+            FIELDS | {"problem": problem, "is_ignored": f"ts is not null and ({FIELDS['is_ignored']})"},
+        )

@@ -6,6 +6,7 @@ import networkx as nx
 
 from clicksift.database import Connection
 from clicksift.errors import ClicksiftError
+from clicksift.questions.scope import site_named
 from clicksift.terminal import printable
 
 # Gephi slows to a crawl well below this, and networkx holds about a kilobyte for each.
@@ -15,7 +16,7 @@ MOST_ELEMENTS = 500_000
 def site_graph(db: Connection, site: str, min_weight: int = 1) -> "nx.DiGraph[str]":
     """The site's objects, the edges from them, and the objects that those lead to."""
     members = "select object from nodes where domain = $part"
-    graph = _subgraph(db, members, site.strip().lower().rstrip("."), min_weight)
+    graph = _subgraph(db, members, site_named(site), min_weight)
     if not graph:
         raise ClicksiftError(f"The log has no request to `{site}`. Give a whole host name, as in `domains`.")
     return graph

@@ -14,8 +14,9 @@ NONE_OF_THE_KIND = {
 
 def why_empty(scope: Scope, ranking: Ranking = Ranking.sites) -> str:
     """The first filter that leaves nothing, or else what the requests that are left turned out to be."""
-    n_requests, n_blocked, n_crawled = scope.row(
-        """select sum(n_requests), sum(n_requests) filter (is_blocked), sum(n_requests) filter (is_crawler)
+    n_requests, n_blocked, n_crawled, n_embedded = scope.row(
+        f"""select sum(n_requests), sum(n_requests) filter (is_blocked), sum(n_requests) filter (is_crawler),
+            sum(n_requests) filter (not {scope.of_sites("site")})
         from its_traffic"""
     )
     if not n_requests:
@@ -26,6 +27,8 @@ def why_empty(scope: Scope, ranking: Ranking = Ranking.sites) -> str:
         reason = "all were blocked, and an attempt is no visit; see `clicksift top blocked`"
     elif n_crawled == n_requests:
         reason = NONE_OF_THE_KIND[Ranking.clients]
+    elif n_embedded:
+        reason = f"no visit: other sites' pages made {n_embedded:,} of them; see `clicksift top domains`"
     else:
         reason = "none was judged a person's click; see `clicksift top domains`"
     chosen = "" if scope.is_whole else f" for {scope.describe()}"
@@ -35,18 +38,12 @@ def why_empty(scope: Scope, ranking: Ranking = Ranking.sites) -> str:
 def why_no_requests(scope: Scope) -> str:
     whose = f" of {' or '.join(scope.clients)}" if scope.clients else ""
     sites = " or ".join(scope.sites)
-    first, last, n_embedded = scope.row(
-        f"""select
-            min(first_at), max(last_at),
-            sum(n_requests) filter (not {scope.of_sites("site")} and not is_blocked)
-        from internal.traffic_summary
+    first, last = scope.row(
+        f"""select min(first_at), max(last_at) from internal.traffic_summary
         where {scope.of_clients()} and ({scope.of_sites("site")} or {scope.of_sites("domain")})"""
     )
     if first is None:
         return f"No request{whose} went to {sites} or a name under it."
-    visited = f"select count(*) from visits where {scope.of_clients()} and {scope.of_sites('site')}"
-    if n_embedded and not scope.row(visited)[0]:
-        return f"No visit{whose} was to {sites}. Other sites' pages made {counted(n_embedded, 'request')} to it."
     return (
         f"Nothing falls in that range: the requests{whose}{f' for {sites}' if sites else ''} run from "
         f"{scope.clock(first)} to {scope.clock(last)} ({scope.zone.key})."

@@ -22,6 +22,10 @@ CLIENTS = "count(distinct client) as clients"
 CAUSED = "site is not null and not is_blocked and not is_crawler"
 BACKGROUND = "site is null and not is_blocked and not is_crawler"
 CRAWLED = "is_crawler and not is_blocked"
+# Parameters that only say which advertisement or post led to a page.
+TAG = "(utm_[a-z]+|fbclid|gclid|gbraid|wbraid|dclid|msclkid|yclid|ttclid|twclid|igshid|mc_[ce]id|_ga|_gl|srsltid)=[^&]*"
+UNTAGGED_URL = rf"""regexp_replace(
+    regexp_replace(split_part(url, '#', 1), '&{TAG}', '', 'g'), '(\?){TAG}&|\?{TAG}$', '\1')"""
 
 
 def visited(name: str, group: str = "") -> str:
@@ -42,7 +46,7 @@ def visited(name: str, group: str = "") -> str:
             using (name)"""
 
 
-def pages(page: str = "split_part(url, '#', 1)") -> str:
+def pages(page: str = UNTAGGED_URL) -> str:
     return f"""
         select {page} as page, domain as site, count(*) as clicks, {CLIENTS} from its_clicks group by all"""
 

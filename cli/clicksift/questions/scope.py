@@ -1,12 +1,11 @@
 """The part of the results that a question is about: some clients, some sites, a range of time."""
 
 import difflib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypedDict, Unpack
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import duckdb
@@ -15,8 +14,10 @@ import pandas as pd
 from clicksift.database import Connection, literal, open_results
 from clicksift.errors import ClicksiftError
 from clicksift.questions.times import Moment, quarter_start, read_moment
+from clicksift.results import relations
 from clicksift.settings import read_settings, zone_name
-from clicksift.store import stored_client
+from clicksift.spellings import typed_host
+from clicksift.store import stored_spellings
 from clicksift.workspace import Workspace
 
 LAST_MOMENT = "ts + to_microseconds(greatest(coalesce(duration_ms, 0) * 1000 - 1, 0))"
@@ -46,14 +47,24 @@ class Scope:
         return not (self.clients or self.sites or self.since or self.until)
 
     @property
+    def cuts_a_quarter(self) -> bool:
+        return any(end != quarter_start(end) for end in (self.since, self.until) if end)
+
+    @property
     def caveat(self) -> str:
-        """What to know about requests and bytes where the range cuts a quarter hour. Else empty."""
-        if all(end == quarter_start(end) for end in (self.since, self.until) if end):
+        """Empty, unless the range cuts a quarter hour and the single requests have stayed in Spark."""
+        if not self.cuts_a_quarter or ("main", "attributed_requests") in relations(self.db):
             return ""
         return (
-            "Requests and bytes are summed by the quarter hour, so they may include up to 15 minutes "
-            "beyond each end of the range. Clicks and visits are exact."
+            "Spark sent only sums by the quarter hour, so requests and bytes may include up to 15 minutes "
+            "beyond each end of the range. `run --copy-all` makes them exact, as clicks and visits are."
         )
+
+    def keep_traffic(self) -> None:
+        """Before many questions: where single requests are needed, read them only once."""
+        if self.cuts_a_quarter:
+            self.db.execute("create temp table kept_traffic as from its_traffic")
+            self.db.execute("create or replace temp view its_traffic as from kept_traffic")
 
     def frame(self, query: str, *parameters: object) -> pd.DataFrame:
         """The answer, with its times in the scope's zone."""
@@ -90,7 +101,7 @@ class Scope:
     def in_range(self, first: str, last: str) -> str:
         """SQL for: some moment from `first` to `last` lies in the range."""
         ends = [(f"{last} >=", self.since), (f"{first} <", self.until)]
-        tests = [f"{test} timestamp '{end.replace(tzinfo=None).isoformat()}'" for test, end in ends if end]
+        tests = [f"{test} {timestamp(end)}" for test, end in ends if end]
         return f"({' and '.join(tests) or 'true'})"
 
 
@@ -99,7 +110,7 @@ def open_scope(workspace: Workspace, **filters: Unpack[Filters]) -> Iterator[Sco
     if unknown := filters.keys() - Filters.__annotations__.keys():
         raise TypeError(f"There is no filter {', '.join(sorted(unknown))}.")
     with open_results(workspace) as db:
-        zone = ZoneInfo(zone_name(filters.get("timezone") or read_settings(workspace).timezone or "UTC"))
+        zone = ZoneInfo(zone_name(filters.get("timezone") or read_settings(workspace).shown_timezone or "UTC"))
         since, until = filters.get("since"), filters.get("until")
         try:
             scope = Scope(
@@ -131,35 +142,65 @@ def listed(names: str | Sequence[str] | None) -> Sequence[str]:
 
 
 def site_named(text: str) -> str:
-    """The host in a name or a pasted URL, spelled as logs spell it."""
-    host = text.strip().lower()
-    with suppress(ValueError):
-        host = urlsplit(host if "//" in host else f"//{host}").hostname or host
-        host = host.encode("idna").decode()
-    return host.removeprefix("*").strip(".")
+    return typed_host(text) or text.strip().lower()
+
+
+def matching_client(workspace: Workspace, name: str, clients: Collection[str]) -> str | None:
+    """The one of the tables' clients that someone means, in whatever spelling."""
+    if exact := next((x for x in (name, *stored_spellings(workspace, name)) if x in clients), None):
+        return exact
+    alike = [client for client in clients if client.casefold() == name.strip().casefold()]
+    return alike[0] if len(alike) == 1 else None
 
 
 def known_client(workspace: Workspace, db: Connection, name: str) -> str:
-    """The client that the user means. A typing error must not pass for a client who did nothing."""
-    clients: list[str] = [client for (client,) in db.execute("select client from client_thresholds").fetchall()]
-    if (stored := stored_client(workspace, name)) in clients:
-        return stored
-    alike = [client for client in clients if client.casefold() == name.strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    near = alike or difflib.get_close_matches(name, sorted(clients), 3)
+    """A typing error must not pass for a client who did nothing."""
+    clients = {client for (client,) in db.execute("select client from client_thresholds").fetchall()}
+    if found := matching_client(workspace, name, clients):
+        return found
+    near = difflib.get_close_matches(name, sorted(clients), 3)
     hint = f"Did you mean {' or '.join(near)}?" if near else "`clicksift top clients` lists them."
     raise ClicksiftError(f"The logs have no client `{name}`. {hint}")
 
 
+def traffic(scope: Scope, chosen: str) -> str:
+    """The sums by quarter hour. Those of a quarter that the range cuts are made again from its requests."""
+    summed = f"from internal.traffic_summary where {chosen} and {scope.in_range('first_at', 'open_until_at')}"
+    if not scope.cuts_a_quarter or scope.caveat:
+        return summed
+
+    def is_cut(first: str, last: str) -> str:
+        ends = [
+            (moment, end)
+            for moment, end in ((last, scope.since), (first, scope.until))
+            if end and end != quarter_start(end)
+        ]
+        return " or ".join(
+            f"time_bucket(interval 15 minute, {moment}) = {timestamp(quarter_start(end))}" for moment, end in ends
+        )
+
+    return f"""{summed} and not ({is_cut("first_at", "open_until_at")})
+        union all by name
+        select
+            client, domain, site, is_blocked, is_crawler, min(ts) as first_at, max(ts) as last_at,
+            max({LAST_MOMENT}) as open_until_at, count(*) as n_requests,
+            sum(bytes_up)::bigint as bytes_up, sum(bytes_down)::bigint as bytes_down
+        from attributed_requests
+        where {chosen} and {scope.in_range("ts", LAST_MOMENT)} and ({is_cut("ts", LAST_MOMENT)})
+        group by client, domain, site, is_blocked, is_crawler, time_bucket(interval 15 minute, ts)"""
+
+
+def timestamp(moment: datetime) -> str:
+    return f"timestamp '{moment.replace(tzinfo=None).isoformat()}'"
+
+
 def create_views(scope: Scope) -> None:
     visit_end = "greatest(started_at, ended_at - interval 1 microsecond)"
-    # A request belongs to the site that caused it. A blocked one also belongs to the site that was tried.
-    of_sites = f"({scope.of_sites('site')} or (site is null or is_blocked) and {scope.of_sites('domain')})"
+    # A request belongs to the site that caused it, and to its own name.
+    chosen = f"{scope.of_clients()} and ({scope.of_sites('site')} or {scope.of_sites('domain')})"
     scope.db.execute(f"""
         create temp view its_traffic as
-        select *, time_bucket(interval 15 minute, first_at) as quarter_at from internal.traffic_summary
-        where {scope.of_clients()} and {of_sites} and {scope.in_range("first_at", "open_until_at")};
+        select *, time_bucket(interval 15 minute, first_at) as quarter_at from ({traffic(scope, chosen)});
 
         create temp view its_clicks as
         from clicks

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from clicksift.database import literal
 from clicksift.destinations import replacing, require_ending
 from clicksift.errors import ClicksiftError
-from clicksift.ownership import is_a_report
+from clicksift.ownership import is_a_report, is_our_report
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
 
@@ -36,6 +36,7 @@ def write_report(
     with open_scope(workspace, **filters) as scope:
         if memory_limit:
             scope.db.execute(f"set memory_limit = {literal(memory_limit)}")
+        scope.keep_traffic()
         if not scope.row("select count(*) from its_traffic")[0]:
             raise ClicksiftError(f"There is nothing to report. {why_empty(scope)}")
         if path is None:
@@ -52,7 +53,7 @@ def write_report(
 def free_name(workspace: Workspace, stem: str) -> Path:
     """STEM.html among the workspace's reports, or STEM-2.html where the user has a file of that name."""
     paths = (workspace.reports / f"{stem}{f'-{n}' if n > 1 else ''}.html" for n in count(1))
-    return next(path for path in paths if not path.exists() or is_a_report(path))
+    return next(path for path in paths if not path.exists() or is_our_report(workspace, path))
 
 
 def refresh_report(workspace: Workspace, memory_limit: str | None = None, progress: Progress = no_progress) -> Path:

@@ -10,6 +10,7 @@ from clicksift.report.style import BACKGROUND, CLICK, ROW_HEIGHT, coloured, coun
 
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 MOST_CLIENTS, MOST_VISITS, SITES_IN_PROFILE = 1000, 30_000, 12
+MOST_STRAY_SHARE = 0.05
 DAY_OR_CLOCK = "utcFormat(datum.value, utcFormat(datum.value, '%H%M') == '0000' ? '%d %b' : '%H:%M')"
 # The longest log, in days, that each size of bar is used for: its name, pandas' period and its label's lines.
 STEPS = [
@@ -32,6 +33,8 @@ def add_activity(content: Content) -> None:
             select quarter_at, 0, n_requests * ({rankings.BACKGROUND})::int from its_traffic
         ) group by quarter_at""")
     by_clock = quarters.set_index(quarters.pop("quarter_at").dt.tz_localize(None))
+    by_clock = by_clock[is_in_main_period(by_clock)]
+    content.facts["n_stray_clicks"] = content.facts["totals"]["clicks"] - int(by_clock["clicks"].sum())
     if by_clock["clicks"].any():
         add_calendar(content, by_clock["clicks"])
     # Less than a day shows no rhythm, and its missing hours would pass for quiet ones.
@@ -47,6 +50,15 @@ def add_activity(content: Content) -> None:
     else:
         blocked = blocked.drop(columns=["first_at", "last_at"])  # a time can tell who it was
     content.add_table("blocked", blocked)
+
+
+def is_in_main_period(by_clock: pd.DataFrame) -> "pd.Series[bool]":
+    """False for a few requests that a wrong clock put years from the others, which would squash those into one bar."""
+    times = by_clock.index.to_series()
+    in_order = times.drop_duplicates().sort_values()
+    periods = times.map((in_order.diff() > pd.Timedelta(days=366)).cumsum())
+    sizes = by_clock.sum(axis="columns").groupby(periods.to_numpy()).sum()
+    return periods.map(sizes).ge(min(sizes.max(), max(2, MOST_STRAY_SHARE * sizes.sum())))
 
 
 def add_calendar(content: Content, clicks: "pd.Series[int]") -> None:

@@ -5,21 +5,23 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
 import altair as alt
 import pandas as pd
 
 from clicksift.questions.scope import Scope
 from clicksift.terminal import printable
+from clicksift.traces import ADDRESSES, NAMES_IN_URLS, PRIVATE_HOST, words_for
 from clicksift.workspace import Workspace
 
 LONGEST_TEXT = 160
 FEWEST_SHARERS = 3
 """Without clients, a page is named only if this many opened it: a path can name its reader."""
 MASK = "(a local name)"
-LOCAL_NAME = re.compile(
-    r"[^.]+|.*\.(arpa|local|lan|home|internal|localdomain)|(10|192\.168|172\.(1[6-9]|2\d|3[01]))[.\d]+"
-)
+# The results do not have the address of a client with a name, so any address within a name or a path may be one.
+INNER_ADDRESS = r"\d{1,3}(?:[_-]\d{1,3}){3}|/(?:.*\D)?\d{1,3}(?:\.\d{1,3}){3}"
+TRACE = re.compile("|".join(pattern for pattern, _ in [*ADDRESSES, *NAMES_IN_URLS, (INNER_ADDRESS, "")]))
 # Also a query that a path carries in encoded form, or that lost its question mark.
 QUERY = re.compile(r"[?#;]|%(25)?3[fF]|&\w+=")
 NAME_COLUMNS, URL_COLUMNS = ("site", "domain"), ("page", "own_file")
@@ -72,11 +74,17 @@ class Content:
         return text if len(text) <= LONGEST_TEXT else f"{text[: LONGEST_TEXT - 41]}…{text[-40:]}"
 
     def may_name_someone(self, text: str, column: str) -> bool:
-        if column in NAME_COLUMNS and text != "(server)" and LOCAL_NAME.fullmatch(text):
+        if column not in NAME_COLUMNS + URL_COLUMNS:
+            return False
+        host = text if column in NAME_COLUMNS else re.split("[/:]", text)[0]
+        if re.fullmatch(PRIVATE_HOST, host) or TRACE.search(text):
             return True
-        words = {*re.split("[/~]", text), *re.split("[./~]", text)}
-        return column in NAME_COLUMNS + URL_COLUMNS and not self.client_names.isdisjoint(words)
+        # Any run of up to eight words may be a client: ann, ann.lee, 203-0-113-7.
+        pieces = re.split(r"([\W_]+)", unquote(text))
+        runs = ("".join(pieces[n : n + length]) for n in range(0, len(pieces), 2) for length in range(1, 16, 2))
+        return any(run in self.client_words or run.removesuffix("s") in self.client_words for run in runs)
 
     @cached_property
-    def client_names(self) -> set[str]:
-        return {name for (name,) in self.scope.db.execute("select lower(client) from client_thresholds").fetchall()}
+    def client_words(self) -> set[str]:
+        clients = self.scope.db.execute("select client from client_thresholds").fetchall()
+        return {word for (client,) in clients for word in (client.lower(), *words_for(client.partition("#")[0]))}

@@ -15,8 +15,10 @@ from clicksift.workspace import Workspace
 ONLY_FOR_LOADING = ("format", "timezone", "year", "date_order", "columns", "client_by", "client_names")
 
 
-def adopt_logs(workspace: Workspace, logs: Sequence[str | Path], options: LoadOptions) -> LoadReport:
-    """The logs take the place of any named before."""
+def adopt_logs(
+    workspace: Workspace, logs: Sequence[str | Path], options: LoadOptions
+) -> tuple[LoadReport, tuple[str, ...]]:
+    """Also returns the paths for the settings. They take the place of any named before."""
     if has_store(workspace):
         raise ClicksiftError(f"{workspace.root} holds loaded logs. Name another workspace for --in-place.")
     if given := [name for name in ONLY_FOR_LOADING if getattr(options, name)]:
@@ -27,9 +29,9 @@ def adopt_logs(workspace: Workspace, logs: Sequence[str | Path], options: LoadOp
         raise ClicksiftError("Name the Parquet files that Spark should read in place.")
     manifest, report = read_manifest(workspace), LoadReport()
     before = replace(manifest)
-    policy = policy_of(workspace, manifest, replace(settings, spark_in_place=paths))
+    policy = policy_of(workspace, manifest, settings)
     enforce(workspace, manifest, policy, report)
     manifest.must_purge |= manifest != before
     write_settings(workspace, policy.settings)
-    publish(workspace, manifest, policy, {}, report)
-    return report
+    publish(workspace, manifest, policy, report)
+    return report, paths

@@ -1,11 +1,11 @@
 """Parquet logs that Spark reads where they lie, under the same privacy rules as the store."""
 
-import re
 from typing import TYPE_CHECKING
 
-from clicksift.privacy import PRIVATE_HOST, Policy, tidy_domain
+from clicksift.privacy import Policy
 from clicksift.store.enforcing import policy_of
 from clicksift.store.manifest import read_manifest
+from clicksift.traces import ADDRESSES, NAMES_IN_URLS, pattern_for, words_for
 
 if TYPE_CHECKING:
     from clicksift.spark.engine import SparkEngine
@@ -26,13 +26,13 @@ def in_place_logs(engine: "SparkEngine", *, is_new: bool) -> list[str]:
         return cleaned
     if has_rules:
         share_client_rules(engine, policy, logs)
-    excluded = "|".join(re.escape(tidy_domain(text)) for text in settings.exclude_domains)
     privacy = {
         "domain_only": settings.domain_only,
         "earliest_us": policy.earliest_us,
+        "latest_us": policy.latest_us,
         # In lists, since dbt renders a bare string as Jinja.
-        "excluded_domains": [f"(^|[.])({excluded})$"] if excluded else [],
-        "private_addresses": [PRIVATE_HOST] if settings.pseudonymize else [],
+        "excluded_domains": [policy.domain_pattern] if policy.excluded_domains else [],
+        "traces": [list(trace) for trace in ADDRESSES + NAMES_IN_URLS] if settings.pseudonymize else [],
     }
     inputs = {"client_rules": [f"table:{RULES}"]} if has_rules else {}
     engine.dbt.build({"logs": logs, "inputs": inputs, "privacy": privacy}, select=["private_log"])
@@ -44,9 +44,9 @@ def share_client_rules(engine: "SparkEngine", policy: Policy, logs: list[str]) -
     found = engine.session.read.parquet(*logs).selectExpr("cast(client as string)").dropna().distinct()
     clients = [client for (client,) in found.collect()]
     rules = [
-        (client, policy.stored(client), *period)
+        (client, policy.stored(client), pattern_for(words) if (words := words_for(client)) else None, *period)
         for client in clients
         for period in [(None, None), *policy.periods(client)]
     ]
-    columns = "client string, alias string, barred_since_us bigint, barred_until_us bigint"
+    columns = "client string, alias string, own_pattern string, barred_since_us bigint, barred_until_us bigint"
     engine.session.createDataFrame(rules, columns).createOrReplaceTempView(RULES)

@@ -1,22 +1,21 @@
 """Removing clients, old requests or whole files from the store."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from clicksift.database import connect
 from clicksift.errors import ClicksiftError
-from clicksift.privacy import ALWAYS, Policy, clients_of, tidy_client
+from clicksift.privacy import ALWAYS, Policy, clients_of
 from clicksift.settings import read_settings, suggestion, write_settings
+from clicksift.spellings import client_spellings, names_of
 from clicksift.store import names
-from clicksift.store.committing import changing
+from clicksift.store.changing import changing
 from clicksift.store.enforcing import enforce, policy_of, publish, remove
 from clicksift.store.manifest import REQUESTS, Manifest, read_manifest, require_store
-from clicksift.store.matching import WIDTH, n_alike
 from clicksift.store.opening import LogFile
 from clicksift.store.parts import drop_lines, scan
-from clicksift.store.sources import write_checksums
 from clicksift.store.summary import LoadReport
 from clicksift.terminal import Progress, no_progress
 from clicksift.workspace import Workspace
@@ -31,77 +30,106 @@ def forget(
     before: datetime | None = None,
     files: Sequence[str] = (),
     progress: Progress = no_progress,
+    confirm: Callable[[LoadReport], None] = lambda _: None,
 ) -> LoadReport:
     """Remove the clients' requests so far, all requests before a time (in UTC, if it has no zone), and files.
 
-    The first two stay forgotten whatever is loaded later, while a file can be loaded again. The results
-    are cleared too: `pipeline.analyse` builds them again.
+    The first two stay forgotten whatever is loaded later, while a file can be loaded again. `confirm` sees the
+    counts before anything is final, and may raise. The results are cleared too: `pipeline.analyse` builds them again.
     """
     if read_settings(workspace).spark_in_place:
         raise ClicksiftError(
             f"{workspace.root} reads its logs in place, and never changes them. "
             "Delete the requests there, or leave them out with `clicksift run --exclude-client` or --keep."
         )
+    now_us, before_us = time.time_ns() // 1000, microseconds(before) if before else 0
+    if before_us > now_us:
+        raise ClicksiftError(
+            f"{before:%Y-%m-%d %H:%M} UTC is in the future, so every request would go, and no log could bring it back. "
+            "Nothing was removed."
+        )
     require_store(workspace)
     with changing(workspace):
         manifest, report = read_manifest(workspace), LoadReport()
-        file_names = {file_id: source.name for file_id, source in manifest.sources.items()}
         policy = policy_of(workspace, manifest, read_settings(workspace))
         enforce(workspace, manifest, policy, report, progress)
         progress("Removing requests")
-        now_us = max([time.time_ns() // 1000, *(last + 1 for _, last in manifest.spans().values())])
-        mark_clients(workspace, manifest, policy, list(map(tidy_client, clients)), now_us)
-        if before:
-            since_1970 = before.replace(tzinfo=before.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
-            before_us = min(now_us, since_1970 // timedelta(microseconds=1))
-            manifest.forgotten_before_us = max(manifest.forgotten_before_us, before_us)
-        for file_id in {source_named(manifest, file) for file in files}:
-            report.removed += unload(workspace, manifest, file_id)
+        mark_clients(workspace, manifest, policy, clients, now_us)
+        manifest.forgotten_before_us = max(manifest.forgotten_before_us, before_us)
+        for file_id in {source_named(manifest, policy, file) for file in files}:
+            unload(workspace, manifest, file_id, report)
         policy = policy_of(workspace, manifest, policy.settings)
         report.removed += remove(workspace, manifest, policy, manifest.parts_of(REQUESTS))
         names.clean_names(workspace, manifest, policy)
-        report.n_stored = sum(manifest.counts(REQUESTS).values())
+        report.n_stored = manifest.counts(REQUESTS).total()
+        confirm(report)
         write_settings(workspace, policy.settings)
-        publish(workspace, manifest, policy, file_names, report)
+        publish(workspace, manifest, policy, report)
         return report
 
 
-def mark_clients(workspace: Workspace, manifest: Manifest, policy: Policy, clients: list[str], now_us: int) -> None:
+def microseconds(moment: datetime) -> int:
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)) // timedelta(microseconds=1)
+
+
+def mark_clients(workspace: Workspace, manifest: Manifest, policy: Policy, typed: Sequence[str], now_us: int) -> None:
     """Other logs know a client by address: all that it sent under a name's lease, and a user's lookups."""
-    leases, slots = names.read_leases(workspace, manifest), set[tuple[str, int]]()
+    if not typed:
+        return
+    leases, parts = names.read_leases(workspace, manifest), manifest.parts_of(REQUESTS)
     known = {who for lease in leases for who in (lease.name, lease.address)}
-    for part in manifest.parts_of(REQUESTS) if clients else ():
+    for part in parts:
         with connect(spills=False) as db:
             known |= clients_of(db, scan(workspace.store, [part.name]))
-            slots.update(
-                db.execute(
-                    f"""select distinct address, unnest(range(epoch_us(ts) // {SLOT_US} - 1,
-                        (epoch_ms(ts) + least(coalesce(duration_ms, 0), 86400000)) * 1000 // {SLOT_US} + 2))
-                    from {scan(workspace.store, [part.name])} where address is not null and client in $1""",
-                    [list(map(policy.stored, clients))],
-                ).fetchall()
-            )
-    for address, slot in sorted(slots):
-        periods = manifest.forgotten.setdefault(policy.echo_mark(address), [])
+    chosen = {client for text in typed for client in clients_called(text, known, workspace, policy)}
+    for client in chosen:
+        manifest.forgotten[policy.mark(client)] = [[ALWAYS[0], now_us]]
+    for lease in leases:
+        if lease.name in chosen:
+            period = [lease.from_us, min(lease.to_us, now_us)]
+            manifest.forgotten.setdefault(policy.mark(lease.address), []).append(period)
+    manifest.forgotten_at_us += [now_us] * len(typed)
+
+    held = [(x.address, x.from_us, x.to_us) for x in leases if x.name in chosen] + [(x, *ALWAYS) for x in chosen]
+    slots: set[tuple[str, int]] = set()
+    for part in parts:
+        with connect(spills=False) as db:
+            rows = scan(workspace.store, [part.name])
+            echoes = db.execute(
+                f"""select distinct address, unnest(range(epoch_us(ts) // {SLOT_US} - 1,
+                    (epoch_ms(ts) + least(coalesce(duration_ms, 0), 86400000)) * 1000 // {SLOT_US} + 2))
+                from {rows} where address is not null and client in $1""",
+                [list(chosen)],
+            ).fetchall()
+            # A request with a wrong date ahead goes too, but must not bar all the time up to it.
+            ahead = db.execute(
+                f"select distinct unnest([client, address]), epoch_us(ts) from {rows} where epoch_us(ts) >= {now_us}"
+            ).fetchall()
+        slots |= {(policy.echo_mark(address), slot) for address, slot in echoes}
+        slots |= {(policy.mark(x), us // SLOT_US) for x, us in ahead for who, a, b in held if x == who and a <= us < b}
+    for mark, slot in sorted(slots):
+        periods = manifest.forgotten.setdefault(mark, [])
         if periods and periods[-1][1] == slot * SLOT_US:
             periods[-1][1] += SLOT_US
         else:
             periods.append([slot * SLOT_US, (slot + 1) * SLOT_US])
-    for client in clients:
-        # A typing error must not pass for a deletion.
-        if policy.stored(client) not in known and policy.mark(client) not in manifest.forgotten:
-            hint = "" if manifest.pseudonymize else suggestion(client, known)
-            raise ClicksiftError(f"There is no client {client!r} in {workspace.root}.{hint} Nothing was removed.")
-        manifest.forgotten[policy.mark(client)] = [[ALWAYS[0], now_us]]
-        for lease in leases:
-            if lease.name == policy.stored(client):
-                period = [lease.from_us, min(lease.to_us, now_us)]
-                manifest.forgotten.setdefault(policy.mark(lease.address), []).append(period)
 
 
-def source_named(manifest: Manifest, file: str) -> str:
+def clients_called(text: str, known: set[str], workspace: Workspace, policy: Policy) -> set[str]:
+    """As they are stored. A typing error must not pass for a deletion."""
+    spellings = list(map(policy.stored, client_spellings(text)))
+    present = [x for x in spellings if x in known or policy.mark(x) in policy.forgotten]
+    own_names = set(map(policy.stored, names_of(text.strip())))
+    alike = {client for client in known if not own_names.isdisjoint(names_of(client))}
+    if not present and not alike:
+        hint = "" if policy.settings.pseudonymize else suggestion(text, known)
+        raise ClicksiftError(f"There is no client {text!r} in {workspace.root}.{hint} Nothing was removed.")
+    return {*present[:1], *alike, *own_names}
+
+
+def source_named(manifest: Manifest, policy: Policy, file: str) -> str:
     """By id or by path."""
-    full_name = LogFile(Path(file)).full_name
+    full_name = policy.file_name(LogFile(Path(file)).full_name)
     found = [file_id for file_id, source in manifest.sources.items() if file == file_id or source.name == full_name]
     if len(found) != 1:
         problem = f"Several loaded files had the name {file}" if found else f"No loaded file is called {file}"
@@ -109,21 +137,14 @@ def source_named(manifest: Manifest, file: str) -> str:
     return found[0]
 
 
-def unload(workspace: Workspace, manifest: Manifest, file_id: str) -> int:
-    """Remove a source, but for leading lines that another shares. Returns the number of requests."""
-    source, n_before = manifest.sources[file_id], manifest.counts(REQUESTS)[file_id]
-    sums = {
-        other_id: (workspace.store / other.checksums).read_bytes()
-        for other_id, other in manifest.sources.items()
-        if other.key == source.key
-    }
-    own = sums.pop(file_id)
-    n_kept = max((n_alike(own, other) for other in sums.values()), default=0)
-    drop_lines(workspace, manifest, file_id, after=n_kept)
-    if n_kept > source.n_shared:
-        source.n_lines, source.cut_length, source.seen, source.last_row = n_kept, 0, {}, ""
-        source.checksums = write_checksums(workspace, own[: n_kept * WIDTH])
-    else:
-        del manifest.sources[file_id]
+def unload(workspace: Workspace, manifest: Manifest, file_id: str, report: LoadReport) -> None:
+    n_requests = manifest.counts(REQUESTS)[file_id]
+    drop_lines(workspace, manifest, file_id)
+    del manifest.sources[file_id]
+    report.removed += n_requests
     manifest.must_purge = True
-    return n_before - manifest.counts(REQUESTS)[file_id]
+    repeating = [source for source in manifest.sources.values() if source.n_repeated and n_requests]
+    for source in repeating:
+        source.is_stale = True
+    if repeating:
+        report.notes.append("Those of its requests that another file has too come back when that one is loaded again.")

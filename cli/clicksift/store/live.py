@@ -1,21 +1,24 @@
 """Reading a log while it is written, as a load would, but in memory and without taking the writer's lock."""
 
-from datetime import UTC, datetime
-from functools import partial
+from dataclasses import astuple
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clicksift import formats
-from clicksift.database import connect
+from clicksift.database import connect, make_table
 from clicksift.errors import ClicksiftError
 from clicksift.formats.base import Format, Surroundings, Unrecognised
+from clicksift.formats.wrappers import Unwrapper
 from clicksift.load_options import LoadOptions
 from clicksift.settings import read_settings
-from clicksift.store import rows
+from clicksift.store import names, rows
+from clicksift.store.clock_changes import back_from_the_future
 from clicksift.store.enforcing import policy_of
+from clicksift.store.leases import Lease
 from clicksift.store.manifest import read_manifest
-from clicksift.store.opening import MAX_LINE, TOO_LONG
-from clicksift.store.parts import scan
-from clicksift.store.reading import piece_of, wanted_reading, with_known_columns
+from clicksift.store.opening import MAX_LINE, TOO_LONG, LogFile
+from clicksift.store.recognising import completed, recognise, wanted_reading
+from clicksift.store.zones import folder_zone
 from clicksift.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,12 +35,13 @@ class LiveReader:
     To follow a file from its end, first pass its leading lines to `skip`, since they hold its header.
     """
 
-    def __init__(self, workspace: Workspace, options: LoadOptions | None = None) -> None:
-        self.workspace, self.options = workspace, options or LoadOptions()
+    def __init__(self, workspace: Workspace, options: LoadOptions | None = None, path: Path | None = None) -> None:
+        self.workspace, self.options, self.log = workspace, options or LoadOptions(), LogFile(path)
         self.db = connect(spills=False)
         self.read_workspace()
         self.format: Format | None = None
         self.n_lines = self.n_rejected = 0
+        self._unwrap = Unwrapper([], lambda _: 1)
         self._waiting: list[bytes] = []
         self._looked_up: dict[tuple[str, str], pd.Timestamp] = {}
 
@@ -45,12 +49,14 @@ class LiveReader:
         """Take up the privacy settings and the client names as they are now."""
         workspace, manifest = self.workspace, read_manifest(self.workspace)
         self.policy = policy_of(workspace, manifest, self.options.laid_over(read_settings(workspace)))
+        self.policy.latest_us = 0  # it would be overtaken
         self.reading = wanted_reading(self.options, self.policy.settings)
         self._known_readings = [source.reading for source in manifest.sources.values()]
-        self.has_names = bool(manifest.client_names)
-        if self.has_names:
-            names = scan(workspace.store, [manifest.client_names])
-            self.db.execute(f"create or replace temp table leases as from {names}")
+        self._use_leases(names.read_leases(workspace, manifest))
+
+    def _use_leases(self, leases: list[Lease]) -> None:
+        self._leases = leases
+        make_table(self.db, "leases", names.COLUMNS, map(astuple, leases))
 
     def skip(self, data: bytes) -> None:
         """Learn the format and the header from complete lines, without reading their requests."""
@@ -65,11 +71,18 @@ class LiveReader:
 
         lines, frames = self._ready(data), []
         for section in self.format.sections(lines, []) if self.format and lines else ():
-            piece = piece_of("live", self.n_lines + section.start + 1, section, [])
-            rows.parse_text(self.db, rows.request_query(section.parse, self.reading.client), [piece])
+            query = rows.request_query(section.parse, self.reading.client)
+            rows.parse_text(self.db, query, [rows.piece_of("live", self.n_lines + section.start + 1, section)])
             self.n_rejected += len(self.db.execute(f"select 1 from parsed where reason != {rows.IGNORED}").fetchall())
-            requests = rows.storable(self.db, self.policy)
-            frames.append(self.db.execute(f"{self._named(requests)} order by line_number").df())
+            if self.format and self.format.reading.timezone:
+                back_from_the_future(self.db, "parsed", self.format.reading.timezone)
+            requests = rows.allowed_requests(self.db, query, self.policy)
+            if members := names.members_in(self.db, self.policy, requests):
+                self._use_leases(names.with_members(self._leases, members))
+            named = f"""select r.* replace (coalesce(name, client) as client), client_group
+                from {rows.storable(self.db, self.policy, requests)} as r left join leases
+                on leases.address = r.client and epoch_us(ts) between from_us and to_us - 1"""
+            frames.append(self.db.execute(f"{named} order by line_number").df())
         self.n_lines += len(lines)
         return self._without_repeats(pd.concat(frames, ignore_index=True)) if frames else pd.DataFrame()
 
@@ -78,31 +91,22 @@ class LiveReader:
         lines = data.replace(b"\0", b"").removeprefix(b"\xef\xbb\xbf").splitlines()
         self._waiting += [line if len(line) <= MAX_LINE else TOO_LONG.encode() for line in lines]
         if not self.format:
-            head = [line.decode(errors="backslashreplace") for line in self._waiting[:2000]]
-            if not any(line.strip() for line in head):
-                return []
+            if self.reading.format and (name := formats.named(self.reading.format).name) in ("har", "parquet"):
+                raise ClicksiftError(f"A {name} file is written whole, and cannot be followed.")
             try:
-                kind = formats.named(self.reading.format) if self.reading.format else formats.recognise(head)[0]
-                if kind.name in ("har", "parquet"):
-                    raise ClicksiftError(f"A {kind.name} file is written whole, and cannot be followed.")
-                form = with_known_columns(partial(kind, head), self.reading, self._known_readings)
+                found = recognise(self._waiting[:2000], self.reading, self._known_readings)
             except Unrecognised as error:
-                if len(head) < MAX_UNRECOGNISED_LINES:
+                if sum(map(bool, self._waiting)) < MAX_UNRECOGNISED_LINES:
                     return []
                 raise ClicksiftError(f"Cannot follow the log: {error}.") from None
-            if form.first_record() is None:
+            if found.form.first_record() is None:
                 return []
-            form.settle(self.reading, Surroundings(datetime.now(UTC), lambda: iter([self._waiting])))
-            self.format = form
+            zones = folder_zone(self.policy, self.log), self.policy.settings.timezone
+            so_far = Surroundings(None, lambda: iter([found.unwrapper()(self._waiting)]))
+            found.form.settle(completed(self.reading, found.form, None, zones), so_far)
+            self.format, self._unwrap = found.form, found.unwrapper()
         ready, self._waiting = self._waiting, []
-        return ready
-
-    def _named(self, requests: str) -> str:
-        if not self.has_names:
-            return f"select *, null::varchar as client_group from {requests}"
-        return f"""select r.* replace (coalesce(name, client) as client), client_group
-            from {requests} as r left join leases
-            on leases.address = r.client and epoch_us(ts) between from_us and to_us - 1"""
+        return self._unwrap(ready)
 
     def _without_repeats(self, requests: "pd.DataFrame") -> "pd.DataFrame":
         lookups = requests[requests["record_type"] == "dns"]

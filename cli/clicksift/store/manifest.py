@@ -1,45 +1,51 @@
 """The store's table of contents. The files it names never change, so replacing it is the one atomic step."""
 
-import hashlib
 import json
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from clicksift.errors import ClicksiftError
-from clicksift.formats.base import Detail, Reading
-from clicksift.privacy import pseudonym, tidy_client
+from clicksift.formats.base import Reading
+from clicksift.privacy import pseudonym
+from clicksift.spellings import client_spellings
 from clicksift.workspace import Workspace
 
-VERSION = 1
-MANIFEST = "manifest.json"
+VERSION = 2
+MANIFEST, SPARE = "manifest.json", "manifest.spare.json"
 REQUESTS, REJECTS = "requests", "rejects"
-COVERABLE = {Detail.LOOKUP, Detail.DOMAIN, Detail.QUIC, Detail.TLS}
+
+
+class Damaged(ClicksiftError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} `clicksift repair` makes the store usable again, and deletes no request.")
 
 
 @dataclass
 class Source:
     """A log file, under whatever names and at whatever lengths it has been seen."""
 
-    key: str
-    """A digest of its lines up to the first record."""
     name: str
     reading: Reading
-    cut_key_length: int = 0
-    """The length of those lines, while the first record is still incomplete."""
     n_lines: int = 0
-    n_shared: int = 0
-    """Leading lines that belong to another source, which begins alike."""
     cut_length: int = 0
     """The length of the last line, if no line break has followed it yet."""
-    checksums: str = ""
-    """The file in the store that has two bytes for each line."""
-    last_row: str = ""
-    """A digest of a Parquet file's last row. Only its first rows have checksums."""
+    digest: str = ""
+    """Of all its lines. With this and `opening`, it is known again without being parsed."""
+    opening: str = ""
+    """A digest of its first `opening_length` lines."""
+    opening_length: int = 0
+    n_repeated: int = 0
+    """Its requests that another source had brought already."""
+    last_repeats_line: int = 0
+    """The first of those lines that have the time of the last."""
     is_zoneless: bool = False
+    is_stale: bool = False
+    """Whether reading it again may bring requests that the store lacks."""
     seen: dict[str, str] = field(default_factory=dict)
-    """Digests of a path with its size and times, and of the options, which spare reading it again."""
+    """Digests of a path with its size and times, and of the options, which spare opening it again."""
 
 
 @dataclass
@@ -49,35 +55,49 @@ class Part:
     files: dict[str, list[int]]
     """For each source in it: the number of rows, and the first and last time in microseconds."""
     details: list[int] = field(default_factory=list)
+    n_bytes: int = 0
 
     @property
     def n_rows(self) -> int:
         return sum(n_rows for n_rows, *_ in self.files.values())
 
+    def overlaps(self, since_us: int, until_us: int) -> bool:
+        return any(first <= until_us and since_us <= last for _, first, last in self.files.values())
+
 
 @dataclass
 class Manifest:
     version: int = VERSION
+    n_commits: int = 0
+    committed_us: int = 0
     key: str = field(default_factory=lambda: secrets.token_hex(32))
     domain_only: bool = False
     pseudonymize: bool = False
+    keep_days: int = 0
     excluded: list[str] = field(default_factory=list)
     """Marks of the exclusions that the stored rows obey."""
     forgotten: dict[str, list[list[int]]] = field(default_factory=dict)
     forgotten_before_us: int = 0
+    forgotten_at_us: list[int] = field(default_factory=list)
+    """When each client was forgotten."""
     must_purge: bool = False
     """Whether the results may still hold what the store no longer does."""
     sources: dict[str, Source] = field(default_factory=dict)
+    n_sources_ever: int = 0
     parts: list[Part] = field(default_factory=list)
     file_names: str = ""
     client_names: str = ""
     client_names_digest: str = ""
+    prefix_lengths: list[int] = field(default_factory=list)
+    """Of the networks among the client names."""
+    format_1_marks: dict[str, list[str]] = field(default_factory=dict)
+    """Until the store is upgraded: for each source, the digest of its first record, and its file of checksums."""
 
     @property
     def files(self) -> set[str]:
         """All that it names in the store."""
         names = {self.file_names, self.client_names, *(part.name for part in self.parts)}
-        return (names | {source.checksums for source in self.sources.values()}) - {""}
+        return (names | {checksums for _, checksums in self.format_1_marks.values()}) - {""}
 
     def parts_of(self, table: str) -> list[Part]:
         return [part for part in self.parts if part.table == table]
@@ -97,12 +117,15 @@ class Manifest:
                 spans[file_id] = min(first, earliest), max(last, latest)
         return spans
 
+    def add_source(self, source: Source) -> str:
+        """Returns its id, which is only its number, scrambled. A digest of its text would give the text away."""
+        self.n_sources_ever += 1
+        file_id = f"{self.n_sources_ever * 0x9E3779B97F4B % 2**48:012x}"
+        return self.add_source(source) if self.sources.setdefault(file_id, source) is not source else file_id
 
-@dataclass(frozen=True)
-class Snapshot:
-    fingerprint: str
-    request_files: list[Path]
-    inputs: dict[str, list[Path]]
+    def mark_stale(self) -> None:
+        for source in self.sources.values():
+            source.is_stale = True
 
 
 def has_store(workspace: Workspace) -> bool:
@@ -117,23 +140,40 @@ def require_store(workspace: Workspace) -> None:
         )
 
 
-def read_manifest(workspace: Workspace) -> Manifest:
-    if not (workspace.store / MANIFEST).exists():
+def read_manifest(workspace: Workspace, name: str = MANIFEST) -> Manifest:
+    path = workspace.store / name
+    if not path.exists():
+        if (workspace.store / SPARE).exists() or any(workspace.store.glob("files-????????????????.parquet")):
+            raise Damaged(f"{path} is missing.")
         return Manifest()
     try:
-        record = json.loads((workspace.store / MANIFEST).read_bytes())
+        record = json.loads(path.read_bytes())
         if record["version"] > VERSION:
             raise ClicksiftError(
                 f"A newer clicksift wrote {workspace.root} (store format {record['version']}, "
                 f"and this one reads {VERSION}). Upgrade clicksift."
             )
+        record = from_format_1(record) if record["version"] == 1 else record
         sources = {
             file_id: Source(**x | {"reading": Reading(**x["reading"] | {"columns": tuple(x["reading"]["columns"])})})
             for file_id, x in record["sources"].items()
         }
         return Manifest(**record | {"sources": sources, "parts": [Part(**part) for part in record["parts"]]})
-    except (ValueError, KeyError, TypeError):
-        raise ClicksiftError(f"{workspace.store / MANIFEST} is damaged. Restore it from a backup.") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Damaged(f"{path} is damaged.") from None
+
+
+def from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    """Enough to read such a store. upgrading.py does the rest, before the first change."""
+    kept = ("name", "n_lines", "cut_length", "is_zoneless", "seen")
+    sources = {
+        file_id: {name: source[name] for name in kept}
+        | {"reading": source["reading"] | {"version": 1}}
+        | {"n_repeated": source["n_shared"]}
+        for file_id, source in record["sources"].items()
+    }
+    marks = {file_id: [source["key"], source["checksums"]] for file_id, source in record["sources"].items()}
+    return record | {"sources": sources, "format_1_marks": marks}
 
 
 def has_requests_from(workspace: Workspace, path: Path) -> bool:
@@ -141,29 +181,8 @@ def has_requests_from(workspace: Workspace, path: Path) -> bool:
     return any(Path(manifest.sources[file_id].name).resolve() == path for file_id in manifest.counts(REQUESTS))
 
 
-def snapshot(workspace: Workspace) -> Snapshot:
-    """The files that the models read."""
+def stored_spellings(workspace: Workspace, client: str) -> list[str]:
+    """What the tables may call a client that someone typed: in a pseudonymized workspace, its pseudonyms."""
     manifest = read_manifest(workspace)
-    requests = manifest.parts_of(REQUESTS)
-    details = {detail for part in requests for detail in part.details}
-    covered = {detail for detail in details & COVERABLE if detail < max(details)}
-    inputs = {
-        "files": [manifest.file_names],
-        "client_names": [manifest.client_names],
-        "rejects": [part.name for part in manifest.parts_of(REJECTS)],
-        # Without these two, the models skip their search for records of one event.
-        "lookups": [part.name for part in requests if Detail.LOOKUP in part.details][:1],
-        "overlaps": [part.name for part in requests if covered & set(part.details)][:1],
-    }
-    names = [part.name for part in requests]
-    return Snapshot(
-        hashlib.sha256(json.dumps([names, inputs]).encode()).hexdigest(),
-        [workspace.store / name for name in names],
-        {kind: [workspace.store / name for name in found] for kind, found in inputs.items() if any(found)},
-    )
-
-
-def stored_client(workspace: Workspace, client: str) -> str:
-    """What the tables call a client: in a pseudonymized workspace, its pseudonym."""
-    manifest = read_manifest(workspace)
-    return pseudonym(bytes.fromhex(manifest.key), tidy_client(client)) if manifest.pseudonymize else client
+    key = bytes.fromhex(manifest.key)
+    return [pseudonym(key, name) if manifest.pseudonymize else name for name in client_spellings(client)]

@@ -1,41 +1,30 @@
-"""The user's names for clients: who held an address, and when."""
+"""The user's names for clients: who held an address or a network, and when."""
 
 import re
-from dataclasses import astuple, dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import astuple, replace
 from pathlib import Path
 
-from clicksift.database import connect
-from clicksift.errors import ClicksiftError
-from clicksift.privacy import ALWAYS, Policy, make_table, tidy_client
-from clicksift.store.manifest import Manifest
-from clicksift.store.matching import digest
+from clicksift.database import Connection, connect, make_table
+from clicksift.privacy import Policy, clients_of
+from clicksift.spellings import as_network, client_spellings, names_of
+from clicksift.store.digests import digest
+from clicksift.store.leases import Lease, parse_leases
+from clicksift.store.manifest import REQUESTS, Manifest
 from clicksift.store.parts import scan, write_file
-from clicksift.tables import parse_times, read_table
+from clicksift.traces import COMMON_WORDS
 from clicksift.workspace import Workspace
 
-REQUIRED = {"address": ("ip", "ip_address", "client"), "name": ("client_name", "hostname", "user", "device")}
-OPTIONAL = {
-    "group": ("client_group", "team", "department"),
-    "valid_from": ("from", "since", "start"),
-    "valid_to": ("to", "until", "valid_until", "end"),
-}
-COLUMNS = {
-    "address": "varchar",
-    "name": "varchar",
-    "client_group": "varchar",
-    "from_us": "bigint",
-    "to_us": "bigint",
+COLUMNS = {"address": "varchar", "name": "varchar", "client_group": "varchar", "from_us": "bigint", "to_us": "bigint"}
+COLUMNS |= {"network": "varchar", "prefix_length": "integer", "name_words": "varchar"}
+MAX_SEARCHED_NETWORK = 2**16
+DEVICE_WORDS = {
+    *("phone", "iphone", "ipad", "tablet", "laptop", "desktop", "macbook", "printer", "watch", "room", "the"),
+    *("android", "apple", "amazon", "google", "samsung", "windows", "xbox", "smart"),
 }
 
-
-@dataclass(frozen=True)
-class Lease:
-    address: str
-    name: str
-    client_group: str | None
-    from_us: int
-    to_us: int
+Member = tuple[str, str]
+"""An address, and a network that holds it, both as they are stored."""
 
 
 def read_leases(workspace: Workspace, manifest: Manifest) -> list[Lease]:
@@ -46,21 +35,67 @@ def read_leases(workspace: Workspace, manifest: Manifest) -> list[Lease]:
 
 
 def write_leases(workspace: Workspace, manifest: Manifest, leases: list[Lease]) -> None:
-    with connect(spills=False) as db:
-        make_table(db, "leases", COLUMNS, map(astuple, leases))
-        manifest.client_names = write_file(db, workspace, "names", "leases") if leases else ""
+    if leases != read_leases(workspace, manifest):
+        with connect(spills=False) as db:
+            make_table(db, "leases", COLUMNS, map(astuple, leases))
+            manifest.client_names = write_file(db, workspace, "names", "leases") if leases else ""
 
 
 def replace_names(workspace: Workspace, manifest: Manifest, policy: Policy, path: Path) -> None:
-    stat = path.stat()
-    seen = digest(ascii((path.resolve(), stat.st_size, stat.st_ctime_ns, policy.settings.timezone)).encode())
-    if seen == manifest.client_names_digest:
-        return
-    leases = parse_leases(path, policy.settings.timezone)
-    manifest.client_names_digest = seen
-    if (leases := allowed(leases, policy)) != read_leases(workspace, manifest):
-        write_leases(workspace, manifest, leases)
-    bar_addresses(workspace, manifest, policy)
+    stat, zone = path.stat(), policy.settings.shown_timezone
+    seen = digest(ascii((path.resolve(), stat.st_size, stat.st_ctime_ns, zone)).encode())
+    if seen != manifest.client_names_digest:
+        store_leases(workspace, manifest, policy, parse_leases(path, zone))
+        manifest.client_names_digest = seen
+
+
+def store_leases(workspace: Workspace, manifest: Manifest, policy: Policy, listed: list[Lease]) -> None:
+    """Replace the list. The models match addresses exactly, so each known member of a network gets leases too."""
+    old = read_leases(workspace, manifest)
+    networks = {network for lease in listed if (network := as_network(lease.address))}
+    policy.prefix_lengths = manifest.prefix_lengths = sorted(
+        {*manifest.prefix_lengths, *(x.prefixlen for x in networks)}
+    )
+    members = {(lease.address, lease.network) for lease in old if lease.network}
+    searched = {lease.address for lease in old if lease.prefix_length}
+    if new_networks := [network for network in networks if policy.stored(str(network)) not in searched]:
+        clients: set[str] = set()
+        for part in manifest.parts_of(REQUESTS):
+            with connect(spills=False) as db:
+                clients |= clients_of(db, scan(workspace.store, [part.name]))
+        if manifest.pseudonymize:  # a pseudonym does not tell its network, so each address is tried
+            small = [network for network in new_networks if network.num_addresses <= MAX_SEARCHED_NETWORK]
+            clients = {str(x) for network in small for x in network if policy.pseudonym(str(x)) in clients}
+            if small != new_networks:
+                manifest.mark_stale()
+        members |= members_among(policy, clients)
+    write_leases(workspace, manifest, allowed(with_members(allowed(listed, policy), members), policy))
+
+
+def members_among(policy: Policy, clients: Iterable[str]) -> set[Member]:
+    return {(policy.stored(x), policy.stored(network)) for x in clients for network in policy.networks_around(x)}
+
+
+def members_in(db: Connection, policy: Policy, requests: str) -> set[Member]:
+    return members_among(policy, clients_of(db, requests)) if policy.prefix_lengths else set()
+
+
+def with_members(leases: list[Lease], members: set[Member]) -> list[Lease]:
+    """A member has its network's name whenever neither its own address nor a smaller network has one."""
+    by_address: dict[str, list[Lease]] = {}
+    for lease in leases:
+        by_address.setdefault(lease.address, []).append(lease)
+    fresh = members - {(lease.address, lease.network) for lease in leases if lease.network}
+    inherited = [(address, lease) for address, network in sorted(fresh) for lease in by_address.get(network, [])]
+    for address, lease in sorted(inherited, key=lambda pair: -pair[1].prefix_length):
+        own, since = by_address.setdefault(address, []), lease.from_us
+        for start, end in [*sorted((x.from_us, x.to_us) for x in own), (lease.to_us, lease.to_us)]:
+            if since < (until := min(start, lease.to_us)):
+                own.append(
+                    replace(lease, address=address, from_us=since, to_us=until, network=lease.address, prefix_length=0)
+                )
+            since = max(since, end)
+    return sorted((lease for own in by_address.values() for lease in own), key=lambda x: (x.address, x.from_us))
 
 
 def clean_names(workspace: Workspace, manifest: Manifest, policy: Policy) -> None:
@@ -74,52 +109,37 @@ def allowed(leases: list[Lease], policy: Policy) -> list[Lease]:
     """An excluded client keeps its lease, by which its requests are recognised. A forgotten one does not."""
 
     def is_forgotten(lease: Lease) -> bool:
-        periods = [x for who in (lease.name, lease.address) for x in policy.forgotten.get(policy.mark(who), [])]
+        marks = [policy.mark(who) for who in (lease.name, lease.address)]
+        periods = [period for mark in marks for period in policy.forgotten.get(mark, [])]
         return lease.to_us <= policy.earliest_us or any(a < lease.to_us and lease.from_us < b for a, b in periods)
 
-    return [
-        replace(lease, address=policy.stored(lease.address), name=policy.stored(lease.name))
-        for lease in leases
-        if not is_forgotten(lease)
-    ]
+    def as_stored(lease: Lease) -> Lease:
+        if policy.stored(lease.name) != lease.name:
+            words = set(re.findall(r"[^\W\d_]{3,}", lease.name.lower().partition("@")[0])) - COMMON_WORDS - DEVICE_WORDS
+            whole = [f"={policy.pseudonym(name)}" for name in client_spellings(lease.name)]
+            lease = replace(lease, name_words=" ".join(sorted([*map(policy.pseudonym, words), *whole])))
+        address, name = policy.stored(lease.address), policy.stored(lease.name)
+        return replace(lease, address=address, name=name, network=lease.network and policy.stored(lease.network))
+
+    return [as_stored(lease) for lease in leases if not is_forgotten(lease)]
 
 
-def bar_addresses(workspace: Workspace, manifest: Manifest, policy: Policy) -> None:
-    """Excluding a name excludes the addresses that it held, while it held them."""
-    excluded = {policy.pseudonym(tidy_client(client)) for client in policy.settings.exclude_clients}
-    for lease in read_leases(workspace, manifest) if excluded else ():
-        if policy.pseudonym(lease.name) in excluded:
-            policy.barred.setdefault(policy.pseudonym(lease.address), []).append((lease.from_us, lease.to_us))
+def spellings_of(lease: Lease, policy: Policy) -> set[str]:
+    """The pseudonyms of what someone may call the lease's client."""
+    whole = {word[1:] for word in (lease.name_words or "").split() if word.startswith("=")}
+    return whole | set(map(policy.pseudonym, names_of(lease.name) | {lease.name.lower()}))
 
 
-def parse_leases(path: Path, timezone: str) -> list[Lease]:
-    import pandas as pd
-
-    table = read_table(path, REQUIRED, OPTIONAL).reindex(columns=[*REQUIRED, *OPTIONAL], fill_value="")
-    # Read together, so that either column can show the order of day and month.
-    texts = pd.concat([table["valid_from"], table["valid_to"]])
-    for line_number, text in texts.items():
-        if re.fullmatch(r"\d{1,8}([.,]\d+)?", text):  # a spreadsheet's day number, or a bare year
-            raise ClicksiftError(f"{path}, line {line_number}: write {text} as a date like 2024-01-31.")
-    moments = [None if pd.isna(x) else int(x.value // 1000) for x in parse_times(texts, path, timezone)]
-    leases = []
-    for n, (line_number, row) in enumerate(table.iterrows()):
-        since, until = moments[n], moments[len(table) + n]
-        is_day = until is not None and not re.search(r":|^[\d.]{9,}$(?<!\.\d{4})", row["valid_to"])
-        from_us = ALWAYS[0] if since is None else since
-        to_us = ALWAYS[1] if until is None else until + is_day * 86_400_000_000
-        if not row["address"] or not row["name"]:
-            raise ClicksiftError(f"{path}, line {line_number}: both an address and a name are needed.")
-        if to_us <= from_us:
-            raise ClicksiftError(f"{path}, line {line_number}: it ends before it starts.")
-        lease = Lease(tidy_client(row["address"]), row["name"], row["group"] or None, from_us, to_us)
-        leases.append((lease, line_number, ALWAYS[1] if until is None else until))
-    leases = sorted({x[0]: x for x in leases}.values(), key=lambda x: (x[0].address, x[0].from_us))
-    ends = {}
-    for (lease, line_number, until), (later, later_line, _) in pairwise(leases):
-        if lease.address == later.address and later.from_us < lease.to_us:
-            # A lease with no end, or one that ends on the day of the next, gives way to it.
-            if later.from_us == lease.from_us or later.from_us < until < ALWAYS[1]:
-                raise ClicksiftError(f"{path}: lines {line_number} and {later_line} name one address at the same time.")
-            ends[lease] = later.from_us
-    return [replace(lease, to_us=ends.get(lease, lease.to_us)) for lease, *_ in leases]
+def apply_names(workspace: Workspace, manifest: Manifest, policy: Policy) -> list[str]:
+    """Excluding a name excludes the addresses that it held, while it held them. Returns those, as rules."""
+    settings, rules = policy.settings, []
+    excluded = {policy.pseudonym(name) for client in policy.excluded_clients for name in client_spellings(client)}
+    for lease in read_leases(workspace, manifest) if excluded or settings.pseudonymize else ():
+        address = policy.pseudonym(lease.address)
+        if not excluded.isdisjoint(spellings_of(lease, policy)):
+            policy.barred.setdefault(address, []).append((lease.from_us, lease.to_us))
+            rules += [] if lease.network else [f"lease {address} {lease.from_us} {lease.to_us}"]
+        for stored in allowed([lease], policy) if settings.pseudonymize else ():
+            for word in (stored.name, *(stored.name_words or "").split()):
+                policy.name_words.setdefault(word, set()).add(address)
+    return rules

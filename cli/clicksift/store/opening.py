@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import sys
+import tarfile
 import zlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ from typing import IO, Any
 
 from clicksift.errors import ClicksiftError
 from clicksift.formats import formats
-from clicksift.formats.base import Format, Unrecognised
+from clicksift.formats.base import Format, Unreadable, Unrecognised
 from clicksift.workspace import Workspace
 
 if sys.version_info >= (3, 14):
@@ -121,6 +122,10 @@ def read_chunks(log: LogFile) -> Generator[Chunk]:
             text = as_text(stream)
             stack.callback(text.detach)
             start = text.read(CHUNK)
+            if is_tar(start):
+                raise Unreadable(
+                    "it is a tar archive. Unpack it, or pipe it in with `tar -xOf FILE | clicksift load -`"
+                )
             if kind := next((kind for kind in formats().values() if kind.is_document(start[:4096])), None):
                 yield from document_chunks(kind, start, text, log)
             else:
@@ -129,10 +134,17 @@ def read_chunks(log: LogFile) -> Generator[Chunk]:
             raise ClicksiftError(f"it is damaged or cut off ({error})") from None
 
 
+def is_tar(start: str) -> bool:
+    try:
+        return bool(tarfile.TarInfo.frombuf(start[:512].encode(errors="surrogateescape")[:512], "utf-8", "replace"))
+    except tarfile.HeaderError:
+        return False
+
+
 def as_text(stream: Any) -> io.TextIOWrapper:
     magic = stream.peek(8)[:8]
     if magic.startswith(b"PAR1"):
-        raise Unrecognised("Parquet cannot be read compressed or from a stream. Name the file itself")
+        raise Unreadable("Parquet cannot be read compressed or from a stream. Name the file itself")
     if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Unrecognised("it is a spreadsheet or a zip archive. Save it as CSV, or unpack it")
     if magic.startswith(b"SQLite f"):
@@ -166,7 +178,7 @@ def line_chunks(block: str, text: IO[str]) -> Iterator[Chunk]:
 def document_chunks(kind: type[Format], start: str, text: IO[str], log: LogFile) -> Iterator[Chunk]:
     is_large = log.regular_path and log.regular_path.stat().st_size > MAX_DOCUMENT
     if is_large or len(document := start + text.read(MAX_DOCUMENT)) > MAX_DOCUMENT:
-        raise Unrecognised(f"it is one JSON document of over {MAX_DOCUMENT >> 20} MB, which is the limit")
+        raise Unreadable(f"it is one JSON document of over {MAX_DOCUMENT >> 20} MB, which is the limit")
     lines = kind.unpack(document.encode(errors="backslashreplace").decode())
     for first in range(0, len(lines), 1000):
         yield Chunk([line.encode() for line in lines[first : first + 1000]], document_kind=kind)

@@ -13,6 +13,7 @@ from clicksift.files import put_in_place
 from clicksift.ownership import own_reports, spark_folders, withdraw
 from clicksift.privacy import Policy
 from clicksift.store.committing import commit
+from clicksift.store.disguising import disguised
 from clicksift.store.manifest import read_manifest
 from clicksift.store.summary import first_few
 from clicksift.workspace import Workspace
@@ -27,7 +28,7 @@ def purge(workspace: Workspace, policy: Policy) -> list[str]:
         path.unlink(missing_ok=True)
     for folder in spark_folders(workspace):
         shutil.rmtree(folder)
-    for path in workspace.input_files:
+    for path in workspace.input_files.values():
         clean_input(workspace, policy, path)
     results.drop_unused_copies(workspace)
     tables, others = users_tables(workspace), users_files(workspace)
@@ -44,7 +45,8 @@ def purge(workspace: Workspace, policy: Policy) -> list[str]:
 def users_files(workspace: Workspace) -> list[str]:
     """What else lies in the workspace, and in those of its folders where the user may leave a copy."""
     shared = {workspace.inputs, workspace.reports, workspace.spark}
-    ours = {workspace.store, workspace.private, workspace.settings_file, workspace.clusters, *workspace.input_files}
+    ours = {workspace.store, workspace.private, workspace.settings_file, workspace.clusters}
+    ours |= set(workspace.input_files.values())
     ours |= {Path(f"{workspace.database}{suffix}") for suffix in ("", ".wal", ".tmp")}
     ours |= {workspace.demo} if workspace.is_demo else set()
     found = {path for folder in (workspace.root, *shared) for path in folder.glob("*")}
@@ -98,18 +100,16 @@ def clear_results(workspace: Workspace) -> None:
 
 
 def clean_input(workspace: Workspace, policy: Policy, path: Path) -> None:
-    """Labels and models name domains. One that also names clients or URLs is treated like requests."""
+    """Labels, categories and fits name domains, which are excluded and disguised as those of requests are."""
     source = f"read_parquet({literal(exact_path(path))}, hive_partitioning = false)"
     with connect(spills=False) as db:
-        columns = [row[0] for row in db.execute(f"describe from {source}").fetchall()]
-        if not {"client", "url", "referrer", "domain"} & set(columns):
+        if "domain" not in (columns := [row[0] for row in db.execute(f"describe from {source}").fetchall()]):
             return
-        absent = [
-            f"null::varchar as {x}" for x in ("client", "address", "domain", "url", "referrer") if x not in columns
-        ]
-        absent += [] if "detail" in columns else ["null::tinyint as detail"]
-        absent += [] if "ts" in columns else [f"make_timestamp({policy.earliest_us}) as ts"]
-        rows = policy.disguised(db, policy.allowed(db, f"(select {', '.join(['*', *absent])} from {source})"))
+        is_ending = "regexp_full_match(domain, '[a-z]{2,3}')"  # a category may cover all of `edu`
+        is_kept = f"not {policy.is_excluded('domain')}" if policy.excluded_domains else "true"
+        no_more = "'' as client, null::varchar as address, null::varchar as url, null::varchar as referrer"
+        hosts = disguised(db, policy, f"(select *, {no_more} from {source} where {is_kept} and not {is_ending})")
+        rows = f"select {', '.join(map(identifier, columns))} from {hosts} union all from {source} where {is_ending}"
         draft = workspace.scratch / path.name
-        db.execute(f"copy (select {', '.join(map(identifier, columns))} from {rows}) to {literal(draft.absolute())}")
+        db.execute(f"copy ({rows}) to {literal(draft.absolute())}")
     put_in_place(draft, path)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from clicksift.database import Connection
-from clicksift.formats.base import Detail, Parse
+from clicksift.formats.base import Detail, Parse, Section, UserKind
 from clicksift.formats.sql import steps
+from clicksift.macros import believable, host_of, without_secrets
 from clicksift.privacy import IDENTITIES, Policy
+from clicksift.store.disguising import disguised
 from clicksift.store.opening import MAX_LINE, TOO_LONG
-from clicksift.urls import host_of, without_passwords
+from clicksift.store.respelling import CANONICAL_USER, respell, respell_addresses, respell_domains
+from clicksift.times import FUTURE_S
 
 SIZES = ("bytes_up", "bytes_down", "duration_ms")
 TEXTS = ("method", "content_type", "user_agent", "sec_fetch_dest", "sec_fetch_user", "sec_purpose")
@@ -17,7 +20,7 @@ FIELDS = {
     "is_zoneless": "boolean",  # whether the line's time came without a zone
     "is_ignored": "boolean",  # a sound line that is no request
     "problem": "varchar",  # why the line is rejected; fixed words, never the line's own
-    **dict.fromkeys(["user", "address", "forwarded"], "varchar"),
+    **dict.fromkeys(["user", "address", "forwarded"], "varchar"),  # `user` is a login, unless `Parse` says otherwise
     **dict.fromkeys(["url", "host", "scheme", "referrer"], "varchar"),  # `url` may be a path on `host`
     "record_type": "varchar",  # left out for HTTP and CONNECT
     "detail": "tinyint",  # left out where the URL and the record type tell
@@ -30,15 +33,27 @@ COLUMNS = [
     *("ts", "client", "address", "domain", "url", "record_type", "detail", "is_blocked", *SIZES, "status"),
     *("referrer", *TEXTS, "file_id", "line_number", "position"),
 ]
-OPTIONAL = {name: FIELDS[name] for name in ("address", "url", "referrer", *SIZES, *TEXTS)}
-OPTIONAL |= {"status": "integer", "user_name": "varchar"}
+OPTIONAL = {name: FIELDS[name] for name in ("url", "referrer", *SIZES, *TEXTS)} | {"status": "integer"}
+OPTIONAL |= dict.fromkeys(("user_name", "own_address", "forwarded"), "varchar")
 CLIENTS = {
     "user": "coalesce(user_name, own_address)",
     "address": "coalesce(own_address, user_name)",
-    "forwarded": "coalesce(nullif(trim(split_part(forwarded, ',', 1)), ''), own_address, user_name)",
+    "forwarded": "coalesce(forwarded, own_address, user_name)",
     "address+agent": "coalesce(own_address, user_name) || coalesce('#' || left(md5(user_agent), 6), '')",
 }
 IGNORED = "''"
+CUT_OFF = "cut off at the end of the file"
+# Blank lines, comments, and what journalctl, grep and tail print between lines.
+FILLER = r"[ \t]*|#.*|-- .* --|--|==> .* <=="
+
+
+@dataclass(frozen=True)
+class Query:
+    """How some lines become rows. Lines with equal queries are read together."""
+
+    sql: str
+    client_rule: str
+    user_kind: UserKind
 
 
 @dataclass(frozen=True)
@@ -53,12 +68,17 @@ class Piece:
     text: str
 
 
+def piece_of(file_id: str, first: int, section: Section, *, is_cut: bool = False) -> Piece:
+    text = b"\n".join(section.lines + section.following).decode(errors="backslashreplace")
+    return Piece(file_id, first, first + len(section.lines) - 1, is_cut, section.context, text)
+
+
 LINES = """select * exclude (split), unnest(split) as line,
         first_line + generate_subscripts(split, 1) - 1 as line_number
     from (select * exclude (text), string_split(text, chr(10)) as split from pieces)"""
 
 
-def parse_text(db: Connection, query: str, pieces: Sequence[Piece]) -> None:
+def parse_text(db: Connection, query: Query, pieces: Sequence[Piece]) -> None:
     import numpy as np
 
     # DuckDB reads the texts of an array where they lie, but would copy a parameter several times.
@@ -67,26 +87,42 @@ def parse_text(db: Connection, query: str, pieces: Sequence[Piece]) -> None:
         for x in fields(Piece)
     }
     db.register("pieces", columns | {"piece": np.arange(len(pieces))})
-    db.execute(f"create or replace temp table parsed as with lines as ({LINES}) {query}")
+    db.execute(f"create or replace temp table parsed as with lines as ({LINES}) {query.sql}")
     db.unregister("pieces")
 
 
-def parse_rows(db: Connection, query: str, pieces: Sequence[str]) -> None:
+def parse_rows(db: Connection, query: Query, pieces: Sequence[str]) -> None:
     lines = f"select *, false as is_cut from ({' union all '.join(pieces)})"
-    db.execute(f"create or replace temp table parsed as with lines as ({lines}) {query}")
+    db.execute(f"create or replace temp table parsed as with lines as ({lines}) {query.sql}")
 
 
-def storable(db: Connection, policy: Policy) -> str:
-    """A query for the parsed requests as they may be stored. A user is barred under any client rule."""
+def allowed_requests(db: Connection, query: Query, policy: Policy) -> str:
+    """A query for those of the parsed requests that may be stored. A user is barred under any client rule."""
     present = {column[0] for column in db.execute("from parsed limit 0").description}
+    if "user_name" in present:
+        respell(db, "parsed", "user_name", CANONICAL_USER[query.user_kind])
+    for column in present & {"own_address", "forwarded"}:
+        respell_addresses(db, "parsed", column)
+    respell_domains(db, "parsed")
     absent = "".join(f"null::{kind} as {name}, " for name, kind in OPTIONAL.items() if name not in present)
-    requests = f"(select {absent} *, line_number as position from parsed where reason is null)"
-    allowed = policy.allowed(db, requests, (*IDENTITIES, "user_name"))
-    return policy.disguised(db, f"(select {', '.join(COLUMNS)} from {allowed})")
+    # Behind a forwarder, the logged address is the forwarder's and says nothing of the client.
+    address = "null::varchar" if query.client_rule == "forwarded" else "nullif(own_address, client)"
+    requests = steps(
+        f"coalesce({CLIENTS[query.client_rule]}, '(unknown)') as client, line_number as position",
+        f"{address} as address",
+        source=f"(select {absent} * from parsed where reason is null)",
+    )
+    # A pseudonym or a mark may have been made of a name or address as it was logged.
+    as_logged = [x for x in ("logged_user", *["logged_address"] * (query.client_rule != "forwarded")) if x in present]
+    return policy.allowed(db, requests, (*IDENTITIES, "user_name", *as_logged))
 
 
-def request_query(parse: Parse, client_rule: str) -> str:
-    """The store's columns, and a `reason`: null for a request, and empty for an ignored line.
+def storable(db: Connection, policy: Policy, requests: str) -> str:
+    return f"(select {', '.join(COLUMNS)} from {disguised(db, policy, requests, user='user_name')})"
+
+
+def request_query(parse: Parse, client_rule: str) -> Query:
+    """Gives the makings of the store's columns, and a `reason`: null for a request, and empty for an ignored line.
 
     DuckDB computes an expression as often as it is written, so each is named before it is used twice.
     """
@@ -100,10 +136,8 @@ def request_query(parse: Parse, client_rule: str) -> str:
         is_path += " or not is_connect and not contains(url, '://')"
     rows = steps(
         filled,
-        r"""coalesce(method = 'CONNECT', false) as is_connect, "user" as user_name,
-            case when contains(address, ':') then regexp_replace(address, '^::ffff:(\d+\.)|%.*', '\1')
-                else address end as own_address""",
-        f"{is_path} as is_path, coalesce({CLIENTS[client_rule]}, '(unknown)') as client",
+        "coalesce(method = 'CONNECT', false) as is_connect",
+        f"{is_path} as is_path",
         f"""case when is_connect then coalesce({host_of("url")}, {host_of("host")})
                 when host is not null then {host_of("host")}
                 when not is_path then {host_of("url")} end as named,
@@ -113,23 +147,24 @@ def request_query(parse: Parse, client_rule: str) -> str:
                 else url end as full_url,
             coalesce(record_type, case when is_connect then 'tunnel' when url is not null then 'http' end)
                 as kind""",
+        f"{without_secrets('full_url')} as clean_url, {without_secrets('referrer')} as clean_referrer",
         source=f"(select file_id, line_number, last_line, is_cut, line, {given} from {parse.rows})",
     )
     # Columns that the format lacks are left out until they are written.
     optional = {
         **{name: name for name in TEXTS},
-        **{name: f"case when {name} >= 0 then {name} end" for name in SIZES},
+        **{name: believable(name, name) for name in SIZES},
         "status": "case when status between 1 and 999 then status::integer end",
-        "url": without_passwords("full_url"),
-        "referrer": without_passwords("referrer"),
+        "url": "clean_url",
+        "referrer": "clean_referrer",
     }
     optional = {name: value for name, value in optional.items() if name in parse.fields}
-    if "user" in parse.fields and "address" in parse.fields:
-        optional["user_name"] = "user_name"
-    # Behind a forwarder, the logged address is the forwarder's and says nothing of the client.
-    if "address" in parse.fields and client_rule != "forwarded":
-        optional["address"] = "nullif(own_address, client)"
-    return rf"""select ts, client, {"".join(f"{value} as {name}, " for name, value in optional.items())}
+    optional |= dict.fromkeys(("user_name", "logged_user"), '"user"') if "user" in parse.fields else {}
+    optional |= dict.fromkeys(("own_address", "logged_address"), "address") if "address" in parse.fields else {}
+    first_hop = r"nullif(regexp_extract(forwarded, '^ *([\[\da-fA-F]*[.:][\]\w.:%]*) *(,|$)', 1), '')"
+    if client_rule == "forwarded":
+        optional["forwarded"] = first_hop
+    sql = rf"""select ts, {"".join(f"{value} as {name}, " for name, value in optional.items())}
             -- A reverse lookup spells out an address.
             case when kind = 'dns' and ends_with(named, '.arpa')
                 then regexp_replace(named, '^.*\.(in-addr|ip6)\.arpa$', '\1.arpa')
@@ -138,11 +173,15 @@ def request_query(parse: Parse, client_rule: str) -> str:
                 when starts_with(full_url, 'http:') then {Detail.PLAIN_HTTP} else {Detail.FULL} end)::tinyint
                 as detail,
             kind as record_type, coalesce(is_blocked, false) as is_blocked, file_id, line_number, is_zoneless,
+            strlen(clean_url) < strlen(full_url) or strlen(clean_referrer) < strlen(referrer) as had_secret,
+            {f"{first_hop} is not null" if client_rule == "forwarded" else "false"} as is_forwarded,
             case when line_number > last_line then {IGNORED}
                 when line = chr({ord(TOO_LONG)}) then 'longer than {MAX_LINE >> 20} MB'
                 when is_ignored then {IGNORED}
-                when problem is null and ts >= '1970-01-01' and ts < '2200-01-01' then null
-                when trim(line, ' ' || chr(9)) = '' or starts_with(line, '#') then {IGNORED}
-                when is_cut and line_number = last_line then 'cut off at the end of the file'
-                else coalesce(problem, 'no readable time') end as reason
+                when problem is null and epoch_us(ts) between 0 and epoch_us(now()) + {FUTURE_S * 10**6} then null
+                when regexp_full_match(line, '{FILLER}') then {IGNORED}
+                when is_cut and line_number = last_line then '{CUT_OFF}'
+                else coalesce(problem, if(ts > '1970-01-01', 'dated over a year ahead', 'no readable time'))
+            end as reason
         from {rows}"""
+    return Query(sql, client_rule, parse.user_kind)

@@ -1,110 +1,103 @@
 """The loaded files: finding the one that a file continues, and recording what has been read of it."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from clicksift.errors import ClicksiftError
-from clicksift.files import flush
 from clicksift.formats.base import Reading
-from clicksift.store.committing import new_file
-from clicksift.store.manifest import Source
-from clicksift.store.matching import WIDTH, Comparison, Parting, digest, share_a_run
+from clicksift.store.digests import OPENING_LINES, WIDTH, RunningDigest, checksums, signature
+from clicksift.store.manifest import REJECTS, REQUESTS, Source
 from clicksift.store.opening import LogFile
-from clicksift.store.parts import Writer, drop_lines
-from clicksift.workspace import Workspace
+from clicksift.store.parts import drop_lines
+from clicksift.store.writer import Writer
 
 MAX_REMEMBERED_PATHS = 8
+TWIN_REACH_LINES = 1000
+"""Equal lines have one time, so in a log they stand no further apart than this."""
 
 
-def signature(path: Path | None) -> str:
-    """Changes when the file does. Empty for a stream or a missing file."""
-    if not path or not path.is_file():
-        return ""
-    stat = path.stat()
-    return digest(ascii((path.resolve(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode())
+@dataclass(frozen=True)
+class Counts:
+    lines: int = 0
+    loaded: int = 0
+    rejected: int = 0
+    repeated: int = 0
 
-
-def write_checksums(workspace: Workspace, sums: bytes) -> str:
-    path = new_file(workspace, "lines", "bin")
-    path.write_bytes(sums)
-    flush(path)
-    return path.name
-
-
-def reads_alike(source: Source, reading: Reading) -> bool:
-    return source.reading == (reading if source.is_zoneless else replace(reading, timezone=source.reading.timezone))
+    def __sub__(self, other: "Counts") -> "Counts":
+        return Counts(*map(int.__sub__, astuple(self), astuple(other)))
 
 
 class Sources:
     def __init__(self, writer: Writer) -> None:
-        self.writer, self.by_id = writer, writer.manifest.sources
-        self.by_key = defaultdict[str, list[str]](list)
-        for file_id, source in self.by_id.items():
-            self.by_key[source.key].append(file_id)
+        self.writer, self.manifest, self.by_id = writer, writer.manifest, writer.manifest.sources
         self.by_signature = {seen: file_id for file_id, source in self.by_id.items() for seen in source.seen}
-        self.cut_early = {file_id for file_id, source in self.by_id.items() if source.cut_key_length}
+        self.by_opening = defaultdict[str, set[str]](set)
+        for file_id, source in self.by_id.items():
+            self.by_opening[source.opening].add(file_id)
+        self.opening_lengths = {source.opening_length for source in self.by_id.values()} - {0}
+        self.before = self.counts()
+        """As they were when the load began. A source that is read with other options is taken out."""
+        self.first_new_lines: dict[str, int] = {}
+        """For each source that was read: the first line that this load has stored of it."""
+        self.read_anew: set[str] = set()
 
-    def unchanged(self, seen: str, options: str) -> str | None:
-        """The source of a file that was read before, just as it is now and with the same options."""
-        file_id = self.by_signature.get(seen)
-        return file_id if file_id in self.by_id and self.by_id[file_id].seen.get(seen) == options else None
+    def counts(self) -> dict[str, Counts]:
+        loaded, rejected = self.manifest.counts(REQUESTS), self.manifest.counts(REJECTS)
+        return {
+            x: Counts(source.n_lines, loaded[x], rejected[x], source.n_repeated) for x, source in self.by_id.items()
+        }
 
-    def sums(self, file_id: str) -> bytes:
-        return (self.writer.store / self.by_id[file_id].checksums).read_bytes()
+    def unchanged(self, seen: str) -> str | None:
+        """The source of a file that was read before, just as it is now."""
+        return file_id if (file_id := self.by_signature.get(seen)) in self.by_id else None
 
-    def comparison(self, key: str) -> Comparison:
-        return Comparison({file_id: (self.by_id[file_id], self.sums(file_id)) for file_id in self.by_key[key]})
+    def beginning_with(self, lines: list[bytes], first_record: str) -> dict[str, Source]:
+        start, sums = RunningDigest(self.manifest, first_record), checksums(lines[:OPENING_LINES])
+        openings = (start.with_sums(sums[: n * WIDTH]) for n in self.opening_lengths if n <= len(lines))
+        return {x: self.by_id[x] for opening in openings for x in sorted(self.by_opening[opening]) if x in self.by_id}
 
-    def drop_beginnings_of(self, lead: bytes) -> None:
-        """A file that was caught within its first record could not be known by it, and is loaded anew."""
-        for file_id in list(self.cut_early):
-            source = self.by_id[file_id]
-            if source.cut_key_length < len(lead) and digest(lead[: source.cut_key_length]) == source.key:
-                self.drop(file_id)
+    def start(self, log: LogFile, reading: Reading, known_id: str | None, lookahead: int) -> tuple[str, int]:
+        """The source that takes a file's lines, and the first line to read into it."""
+        name = self.writer.policy.file_name(log.full_name)
+        if not known_id:
+            file_id = self.manifest.add_source(Source(name, reading))
+            self.first_new_lines[file_id] = 1
+            return file_id, 1
+        known = self.by_id[known_id]
+        # The last lines were read without what followed them.
+        n_settled = max(0, known.n_lines - bool(known.cut_length) - lookahead)
+        if known.last_repeats_line > max(0, n_settled - TWIN_REACH_LINES):  # a new line may be the twin of one
+            n_settled = min(n_settled, known.last_repeats_line - 1)
+        if not reads_alike(known, reading):
+            self.read_anew.add(known_id)
+            self.before[known_id] = Counts()
+        if self.needs_reading(known_id, reading):
+            n_settled, known.n_repeated, known.last_repeats_line = 0, 0, 0
+            known.reading, known.is_zoneless, known.is_stale = reading, False, False
+        self.drop_lines(known_id, after=n_settled)
+        known.name = name
+        self.first_new_lines[known_id] = min(n_settled + 1, self.first_new_lines.get(known_id, n_settled + 1))
+        return known_id, n_settled + 1
+
+    def needs_reading(self, file_id: str, reading: Reading) -> bool:
+        return self.by_id[file_id].is_stale or not reads_alike(self.by_id[file_id], reading)
+
+    def record_opening(self, file_id: str, lines: list[bytes], first_record: str) -> None:
+        source, lines = self.by_id[file_id], lines[:OPENING_LINES]
+        source.opening = RunningDigest(self.manifest, first_record).with_sums(checksums(lines))
+        source.opening_length = len(lines)
+        self.by_opening[source.opening].add(file_id)
+        self.opening_lengths |= {len(lines)} - {0}
 
     def drop(self, file_id: str) -> None:
         self.drop_lines(file_id, after=0)
-        self.by_key[self.by_id.pop(file_id).key].remove(file_id)
-        self.cut_early.discard(file_id)
+        del self.by_id[file_id]
+        self.first_new_lines.pop(file_id, None)
 
     def drop_lines(self, file_id: str, after: int) -> None:
-        self.writer.finish(file_id)
-        drop_lines(self.writer.workspace, self.writer.manifest, file_id, after)
-
-    def start(self, source: Source, parting: Parting | None, sums: bytes, lookahead: int) -> tuple[str, int]:
-        """The source that takes a file's new lines, and the first line to read into it."""
-        if parting and parting.is_growth:
-            known = self.by_id[parting.file_id]
-            # The last lines were read without what followed them.
-            n_settled = max(known.n_shared, known.n_lines - bool(known.cut_length) - lookahead)
-            if n_settled < known.n_lines:
-                self.drop_lines(parting.file_id, after=n_settled)
-            known.name = source.name
-            return parting.file_id, n_settled + 1
-        file_id = source.key
-        if parting:
-            offset = parting.n_same * WIDTH
-            if share_a_run(sums[offset:], self.sums(parting.file_id)[offset:]):
-                raise self.edited(parting.file_id, f"from line {parting.n_same + 1:,}")
-            file_id, source.n_shared = digest(source.key.encode() + sums[: offset + WIDTH]), parting.n_same
-        self.by_id[file_id] = source
-        self.by_key[source.key].append(file_id)
-        if source.cut_key_length:
-            self.cut_early.add(file_id)
-        return file_id, source.n_shared + 1
-
-    def edited(self, file_id: str, where: str) -> ClicksiftError:
-        return ClicksiftError(
-            f"it is a changed copy of {self.by_id[file_id].name}, which is loaded. It differs {where}, and "
-            f"loading both would count requests twice. "
-            f"To replace it, first run `clicksift forget --file {file_id}`"
-        )
-
-    def end(self, file_id: str, n_lines: int, sums: bytes, cut_length: int = 0) -> None:
-        source = self.by_id[file_id]
-        source.n_lines, source.cut_length = n_lines, cut_length
-        source.checksums = write_checksums(self.writer.workspace, sums)
+        if after < self.by_id[file_id].n_lines:
+            self.writer.finish(file_id)
+            drop_lines(self.writer.workspace, self.manifest, file_id, after)
 
     def rename(self, file_id: str, log: LogFile) -> None:
         """Follow a file that was renamed, but not one that was copied."""
@@ -116,3 +109,7 @@ class Sources:
         if seen:
             source = self.by_id[file_id]
             source.seen = dict([*source.seen.items(), (seen, options)][-MAX_REMEMBERED_PATHS:])
+
+
+def reads_alike(source: Source, reading: Reading) -> bool:
+    return source.reading == (reading if source.is_zoneless else replace(reading, timezone=source.reading.timezone))

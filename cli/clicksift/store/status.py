@@ -1,16 +1,20 @@
 """What a workspace holds."""
 
-from datetime import datetime, timedelta
+from collections import Counter
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import duckdb
 
 from clicksift import results
 from clicksift.database import connect
-from clicksift.pipeline import current_fingerprint
-from clicksift.settings import read_settings
-from clicksift.store.manifest import REJECTS, REQUESTS, read_manifest, require_store
-from clicksift.store.summary import counted, find_crowds
+from clicksift.pipeline import current_fingerprint, kept_choices
+from clicksift.settings import Settings, days_in, read_settings
+from clicksift.store.crowds import find_crowds
+from clicksift.store.damage import sound_manifest
+from clicksift.store.manifest import REJECTS, REQUESTS, Damaged, Manifest, require_store
+from clicksift.store.summary import first_few
+from clicksift.units import counted
 from clicksift.workspace import Workspace
 
 
@@ -20,10 +24,12 @@ class LoadedFile(NamedTuple):
     format: str
     loaded: int
     ignored: int
-    """With the requests that are excluded or forgotten."""
+    """With the requests that are excluded, forgotten or repeated."""
     rejected: int
     first_ts: datetime | None
     last_ts: datetime | None
+    repeated: int
+    """Requests that another file had brought."""
 
 
 COLUMNS = LoadedFile._fields
@@ -32,40 +38,76 @@ COLUMNS = LoadedFile._fields
 def loaded_files(workspace: Workspace) -> list[LoadedFile]:
     """The earliest first."""
     require_store(workspace)
-    manifest = read_manifest(workspace)
+    manifest = sound_manifest(workspace)
     loaded, rejected, spans = manifest.counts(REQUESTS), manifest.counts(REJECTS), manifest.spans()
     files = []
     for file_id, source in sorted(manifest.sources.items(), key=lambda x: spans.get(x[0], ())):
-        n_ignored = source.n_lines - source.n_shared - loaded[file_id] - rejected[file_id]
-        span = [datetime(1970, 1, 1) + timedelta(microseconds=us) for us in spans.get(file_id, ())]
+        n_ignored = source.n_lines - loaded[file_id] - rejected[file_id]
+        span = [moment(us) for us in spans.get(file_id, ())]
         first_ts, last_ts = span or (None, None)
         counts = loaded[file_id], n_ignored, rejected[file_id]
-        files.append(LoadedFile(source.name, file_id, source.reading.format, *counts, first_ts, last_ts))
+        files.append(
+            LoadedFile(
+                source.name,
+                file_id,
+                source.reading.format,
+                *counts,
+                first_ts,
+                last_ts,
+                min(source.n_repeated, n_ignored),
+            )
+        )
     return files
 
 
 def describe_workspace(workspace: Workspace) -> str:
-    manifest, settings = read_manifest(workspace), read_settings(workspace)
-    size = sum(path.stat().st_size for path in workspace.store.iterdir())
+    manifest, settings = sound_manifest(workspace), read_settings(workspace)
+    size = sum(path.stat().st_size for path in workspace.store.glob("*.parquet"))
+    try:
+        crowds = find_crowds(workspace, manifest.parts_of(REQUESTS))
+    except duckdb.Error:
+        raise Damaged(f"A file in {workspace.store} cannot be read.") from None
     facts = {
         "domains only": manifest.domain_only,
+        "domains only from the next load on": settings.domain_only and not manifest.domain_only,
         "pseudonymized": manifest.pseudonymize,
-        f"keeps {settings.keep}": settings.keep,
-        f"excludes {counted(len(settings.exclude_clients), 'client')}": settings.exclude_clients,
-        f"excludes {counted(len(settings.exclude_domains), 'domain')}": settings.exclude_domains,
+        "pseudonymized from the next load on": settings.pseudonymize and not manifest.pseudonymize,
         f"clients by {settings.client}": True,
         "clients have names": manifest.client_names,
-        f"times without a zone are in {settings.timezone or 'UTC'}": True,
+        f"times without a zone are in {settings.timezone}": settings.timezone,
+        **{f"{folder} is in {zone}": True for folder, zone in settings.timezones.items()},
     }
     return "\n".join(
         [
             f"{workspace.root} holds {counted(manifest.counts(REQUESTS).total(), 'record')} "
             f"of {counted(len(manifest.sources), 'file')} in {size / 1e6:,.1f} MB. Times above are in UTC.",
             f"Settings ({workspace.settings_file}): {'; '.join(filter(facts.get, facts))}.",
-            *find_crowds(workspace, manifest.parts_of(REQUESTS)),
+            *cutoffs(manifest, settings),
+            *crowds,
             "The results are up to date." if is_analysed(workspace) else "`clicksift run` updates the results.",
         ]
     )
+
+
+def moment(us: int) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(microseconds=us)
+
+
+def cutoffs(manifest: Manifest, settings: Settings) -> list[str]:
+    """Everything that keeps a log's requests out."""
+    lines = []
+    if settings.keep:
+        kept_since = datetime.now(UTC) - timedelta(days=days_in(settings.keep))
+        lines.append(f"Keeps {settings.keep}: requests before {kept_since:%Y-%m-%d %H:%M} UTC are left out.")
+    if manifest.forgotten_before_us:
+        lines.append(
+            f"Forgotten for good: all requests before {moment(manifest.forgotten_before_us):%Y-%m-%d %H:%M} UTC."
+        )
+    for until, n_clients in Counter(f"{moment(us):%Y-%m-%d %H:%M}" for us in sorted(manifest.forgotten_at_us)).items():
+        lines.append(f"Forgotten for good: the requests of {counted(n_clients, 'client')} before {until} UTC.")
+    for kind, rules in (("clients", settings.exclude_clients), ("domains", settings.exclude_domains)):
+        lines += [f"Excludes the {kind} {', '.join(first_few(rules, 20))}."] if rules else []
+    return lines
 
 
 def is_analysed(workspace: Workspace) -> bool:
@@ -76,4 +118,4 @@ def is_analysed(workspace: Workspace) -> bool:
             build = results.read_build(db)
     except duckdb.Error:  # damaged, or open for writing elsewhere
         return False
-    return build is not None and build.fingerprint == current_fingerprint(workspace)
+    return build is not None and build.fingerprint == current_fingerprint(workspace, kept_choices(workspace))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -34,10 +35,12 @@ def read_verdicts(workspace: Workspace) -> Verdicts:
 class Watcher:
     """Writes nothing and holds no lock, and takes up new results and settings as they appear."""
 
-    def __init__(self, workspace: Workspace, wait_s: float, options: LoadOptions | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, wait_s: float, options: LoadOptions | None = None, path: Path | None = None
+    ) -> None:
         if not 0 <= wait_s <= LONGEST_WAIT_S:
             raise ClicksiftError(f"The wait must be from 0 to {LONGEST_WAIT_S:,} seconds.")
-        self.workspace, self.options = workspace, options
+        self.workspace, self.options, self.path = workspace, options, path
         self._version = self._workspace_version()
         self.tracker = Tracker(read_verdicts(workspace), wait_s)
         self.n_rejected = 0
@@ -62,7 +65,7 @@ class Watcher:
 
     def _add(self, lines: Lines, data: bytes, now: float) -> None:
         if lines not in self._readers:
-            self._readers[lines] = LiveReader(self.workspace, self.options)
+            self._readers[lines] = LiveReader(self.workspace, self.options, self.path)
             self._readers[lines].skip(lines.head)
         if not data:
             return
