@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import threading
 import time
+from contextlib import closing
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,6 +55,17 @@ def test_a_running_browsers_history_gives_pages_with_redirects_joined(tmp_path, 
     ]
 
 
+@pytest.mark.parametrize(
+    ("codes", "kept"), [((200, 200, 0), [1, 2]), ((0, 200, 404), [1, 2, 4]), ((0, 0, 0), [1, 2, 4])]
+)
+def test_a_page_that_only_changes_its_address_is_no_click(codes, kept, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "History", isolation_level=None)) as db:
+        chrome(db)
+        db.execute("create table context_annotations (visit_id, response_code)")
+        db.executemany("insert into context_annotations values (?, ?)", zip((1, 2, 4), codes, strict=True))
+    assert list(read_truth(tmp_path / "History", "", tmp_path).rows["url"]) == [URLS[n - 1] for n in kept]
+
+
 @pytest.mark.parametrize(("table", "cause"), [("cookies", "neither Chrome's"), ("visits", "no such table")])
 def test_another_database_is_refused(tmp_path, table, cause):
     db = sqlite3.connect(tmp_path / "other")
@@ -76,7 +88,10 @@ def test_a_real_browsers_history_against_the_servers_log(tmp_path):
             self.send_header("Location", "/page")
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            self.wfile.write(b'<iframe src="/frame"></iframe><img src="/a.png">' * (self.path == "/page"))
+            page = (
+                b"""<iframe src="/frame"></iframe><img src="/a.png"><script>history.pushState(0, "", "/tab")</script>"""
+            )
+            self.wfile.write(page * (self.path == "/page"))
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
         origin = f"http://127.0.0.1:{server.server_port}"

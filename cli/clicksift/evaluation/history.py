@@ -20,6 +20,11 @@ CHROME = """
     where transition & 0xFF not in (3, 10)
         and visits.id not in (select id from visit_source where source != 1)
     order by visits.id"""
+# A page that changes its address by script, or jumps to a fragment, gets a visit with no response. Versions
+# that did not yet note responses have none for any visit.
+SAME_PAGE = """
+    select visit_id from context_annotations
+    where response_code = 0 and visit_id > (select min(visit_id) from context_annotations where response_code > 0)"""
 # Type 4 is embedded and 7 a download; 5 and 6 are the targets of redirects.
 FIREFOX = """
     select visits.id, iif(visit_type in (5, 6), from_visit, null), visit_date, places.url
@@ -50,9 +55,13 @@ def _visits(path: Path, scratch: Path) -> list[tuple[int, int, int, str]]:
     try:
         with closing(sqlite3.connect(copy)) as db:
             tables = {name for (name,) in db.execute("select name from sqlite_master where type = 'table'")}
+            notes_responses = db.execute(
+                "select 1 from pragma_table_info('context_annotations') where name = 'response_code'"
+            ).fetchall()
+            same_page = {visit for (visit,) in db.execute(SAME_PAGE)} if notes_responses else set()
             for table, query in QUERIES.items():
                 if table in tables:
-                    return db.execute(query).fetchall()
+                    return [row for row in db.execute(query) if row[0] not in same_page]
     except sqlite3.Error as error:
         raise ClicksiftError(f"Cannot read {path} as a browser's history: {error}.") from None
     raise ClicksiftError(f"{path} is a database, but neither Chrome's History nor Firefox's places.sqlite.")
