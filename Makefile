@@ -5,7 +5,7 @@ EXTRAS ?= dev
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed-$(EXTRAS)
 
-.PHONY: demo test test-slow lint install bench accuracy detector seeds
+.PHONY: demo test test-slow test-lowest lint install bench accuracy detector seeds
 
 demo: $(INSTALLED)
 	$(BIN)/clicksift demo
@@ -15,6 +15,13 @@ test: $(INSTALLED)
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 --dist loadfile -m slow
+
+# With each dependency at the lowest version that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv $(VENV)-lowest
+	$(PYTHON) scripts/lowest_versions.py > $(VENV)-lowest/constraints.txt
+	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/constraints.txt --editable ".[test]"
+	$(VENV)-lowest/bin/pytest -n 2 --dist loadfile -m "not slow or lowest"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

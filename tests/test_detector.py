@@ -137,6 +137,7 @@ def test_the_demos_requests_are_credited_to_their_sites(demo):
 
 
 @pytest.mark.slow
+@pytest.mark.lowest
 def test_training_learns_what_the_user_calls_a_click_and_can_be_undone(demo_copy, tmp_path):
     # A user to whom a site's front page is no click.
     duckdb.sql(
