@@ -91,7 +91,8 @@ def canonical_host(host: str) -> str:
     except UnicodeError:
         return host.lower()
     labels = (x if x.isascii() else f"xn--{x.encode('punycode').decode()}" for x in name.rstrip(".").split("."))
-    return ".".join(labels) or host
+    in_ascii = ".".join(labels)
+    return in_ascii if HOST.fullmatch(in_ascii) else host.lower()
 
 
 def in_unicode(host: str) -> str:

@@ -80,6 +80,7 @@ def test_hosts_and_addresses_get_one_spelling(tmp_path):
     rows = [
         ("2001:0DB8:0:0:0:0:0:7", "BÜCHER.example.", "2001:db8::7", "xn--bcher-kva.example"),
         ("::ffff:192.0.2.1", "stra%C3%9Fe.example", "192.0.2.1", "xn--strae-oqa.example"),
+        ("::1", "No%20Name.example", "::1", "no%20name.example"),
         ("192.0.2.001:4431", "[2001:db8:0::1]:443", "192.0.2.1", "[2001:db8::1]"),
     ]
     log = "ts,ip,host\n" + "".join(f"{START},{address},{host}\n" for address, host, *_ in rows)
