@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from skewed_log import write_combined_log, write_lookup_log, write_parquet_log
@@ -131,6 +132,16 @@ class Bench:
         require_same("The numbers of requests", [str(n_requests)], counted)
         print(f"  GoAccess: {theirs}; ours is {theirs.seconds / ours.seconds:.2f}× as fast")
 
+    def overlap(self) -> None:
+        log, load = write_combined_log(self.log(10)), (*CLICKSIFT, "load", "-w", self.workspace.root)
+        excerpt = self.folder / "excerpt.log"
+        with log.open("rb") as lines, excerpt.open("wb") as file:
+            file.writelines(islice(lines, self.size(5), None))
+        shutil.rmtree(self.workspace.root, ignore_errors=True)
+        first, second = timed(*load, log), timed(*load, excerpt)
+        require_same("The numbers of new requests", re.findall(r"([\d,]+) loaded", second.output), ["0"])
+        print(f"Loading {self.size(10):,} lines: {first}; then their second half as another file: {second}")
+
     def growth(self) -> None:
         (small,) = self.in_turns(partial(self.run, self.log(10), "--memory-limit=4GB"))
         large = self.run(self.log(100), "--memory-limit=4GB")
@@ -169,7 +180,7 @@ class Bench:
         return f"{log.absolute()}/" in files and self.workspace.database.exists()
 
 
-PARTS = ("graph", "report", "growth", "largest", "answers", "memory")
+PARTS = ("graph", "report", "overlap", "growth", "largest", "answers", "memory")
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)

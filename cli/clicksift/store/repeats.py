@@ -191,10 +191,13 @@ def drop_lines_held_by(db: Connection, source: int, partners: list[int]) -> None
             select line_number, time, mark, sign(ended_us - lag(ended_us) over (order by line_number)) as step
             from shared where source = {source} and is_new
         ), turning as (
-            select if(sum(step) < 0, 1, -1) as turn from steps
-            having least(count_if(step < 0), count_if(step > 0)) <= least(count(*) / 8, 3 + count(*) / 100)
+            select case when least(count_if(step < 0), count_if(step > 0)) <= least(count(*) / 8, 3 + count(*) / 100)
+                then if(sum(step) < 0, 1, -1) end as turn
+            from steps
         ), pieces as (
-            select *, count(*) filter (step = (from turning)) over (order by line_number) as piece from steps
+            select *,
+                sum(coalesce(step = turn, false)::int) over (order by line_number rows unbounded preceding) as piece
+            from steps, turning
         )
         select line_number, time
         from pieces join (
